@@ -1,0 +1,1 @@
+"""Sup-norm density estimation and adaptive Wasserstein confidence sets."""

@@ -1,0 +1,37 @@
+"""Array types, and the checks that turn what a user passed into arrays."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from densitylab.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+
+
+def as_floats(name: str, values: ArrayLike) -> Floats:
+    """Convert to finite floats of any shape, without a copy where none is needed."""
+    if np.ma.is_masked(values):
+        raise InputError(f"{name} has masked values: drop them first.")
+    try:
+        given = np.asarray(values)
+        if given.dtype.kind in "cmM":
+            raise TypeError(f"its type is {given.dtype}")
+        array = given.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must hold real numbers in rows of one length: {error}") from None
+    finite = np.isfinite(array)
+    if not finite.all():
+        count = array.size - np.count_nonzero(finite)
+        raise InputError(f"{name} has {count:,} NaN or infinite value(s): drop them first.")
+    return array
+
+
+def as_points(name: str, values: ArrayLike, d: int | None = None) -> Floats:
+    """Convert (m,) or (m, d) to (m, d): one row per point. With `d`, require that many columns."""
+    array = as_floats(name, values)
+    points = array.reshape(-1, 1) if array.ndim < 2 else array
+    if points.ndim != 2 or points.shape[1] == 0 or d not in (None, points.shape[1]):
+        wanted = "(m,) or (m, d)" if d is None else "(m,) or (m, 1)" if d == 1 else f"(m, {d})"
+        raise InputError(f"{name} must have shape {wanted}, one row per point, not {array.shape}.")
+    return points

@@ -1,0 +1,1 @@
+"""Test densities whose truth is known."""

@@ -1,0 +1,50 @@
+"""The one exception for refused input, and the checks of single arguments that raise it."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+
+
+class InputError(ValueError):
+    """Input that densitylab refuses. The message names the cause and says what to change."""
+
+
+def real_number(
+    name: str,
+    value: object,
+    low: float = -math.inf,
+    high: float = math.inf,
+    *,
+    strict: bool = False,
+) -> float:
+    """Return `value` if it is a finite number from `low` to `high`; `strict` excludes both ends."""
+    if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e308:
+        number = float(value)
+        if (low < number < high) if strict else (low <= number <= high):
+            return number
+    raise InputError(f"{name} must be a finite number{_span(low, high, strict)}, not {value!r}.")
+
+
+def whole_number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> int:
+    """Return `value` if it is an integer from `low` to `high`."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
+        return int(value)
+    raise InputError(f"{name} must be a whole number{_span(low, high, False)}, not {value!r}.")
+
+
+def one_of(name: str, value: object, options: Collection[str]) -> str:
+    """Return `value` if it is among `options`."""
+    if isinstance(value, str) and value in options:
+        return value
+    raise InputError(f"{name} must be one of {', '.join(options)}, not {value!r}.")
+
+
+def _span(low: float, high: float, strict: bool) -> str:
+    first, last = f"{low:,.15g}", f"{high:,.15g}"
+    if math.isfinite(low) and math.isfinite(high):
+        return f" strictly between {first} and {last}" if strict else f" from {first} to {last}"
+    if math.isfinite(low):
+        return f" above {first}" if strict else f" of at least {first}"
+    if math.isfinite(high):
+        return f" below {last}" if strict else f" of at most {last}"
+    return ""

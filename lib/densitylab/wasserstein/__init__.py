@@ -1,0 +1,1 @@
+"""Adaptive confidence sets in Wasserstein distance, after Deo and Randrianarisoa."""
