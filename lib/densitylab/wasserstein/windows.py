@@ -5,6 +5,9 @@ So the window ends at the s whose estimation exponent reaches the testing expone
 exponent e stands for a rate n^{-e}, up to logarithms.
 """
 
+# `testing_exponent` is not a pytest function.
+# ruff: noqa: PT028
+
 import math
 from dataclasses import dataclass
 

@@ -1,0 +1,104 @@
+"""The one replication runner, and the interval that goes with a simulated proportion."""
+
+import warnings
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from densitylab.errors import InputError, real_number, whole_number
+
+Result = TypeVar("Result")
+Seed = int | np.random.Generator
+
+
+def generator(rng: Seed) -> np.random.Generator:
+    """A generator from a seed; a generator is passed through."""
+    if isinstance(rng, np.random.Generator):
+        return rng
+    return np.random.default_rng(whole_number("rng, unless a NumPy Generator,", rng, 0))
+
+
+def stream(index: int, *, seed: int = 0, key: Sequence[int] = ()) -> np.random.Generator:
+    """The random stream of replicate `index`, to run that replicate again on its own."""
+    path = [whole_number("key", part, 0) for part in key] + [whole_number("index", index, 0)]
+    return np.random.default_rng(
+        np.random.SeedSequence(whole_number("seed", seed, 0), spawn_key=path)
+    )
+
+
+def replicate(
+    task: Callable[[np.random.Generator], Result],
+    *,
+    count: int,
+    seed: int = 0,
+    key: Sequence[int] = (),
+    start: int = 0,
+    workers: int | None = None,
+) -> Generator[Result, None, None]:
+    """Yield `task(rng)` for replicates `start` to `start + count - 1`, in order, as they finish.
+
+    Replicate i always gets `stream(i, seed=seed, key=key)`, so its result depends neither on
+    `workers` nor on `count`, and `start` resumes a study. Give each arm of a study its own `key`
+    for independent arms. Nothing runs until the first result is asked for; closing or dropping
+    the generator cancels the rest.
+
+    `workers=-1` uses every core. `None` follows `joblib.parallel_config`, which is also how to
+    choose Dask, and is one worker by default.
+    """
+    first = whole_number("start", start, 0)
+    indices = range(first, first + whole_number("count", count, 0))
+    stream(first, seed=seed, key=key)  # refuses a bad seed now, not at the first result
+    if workers is not None and whole_number("workers", workers, -1) == 0:
+        raise InputError("workers must be at least 1, or -1 for every core, not 0.")
+    return _run(task, indices, seed, tuple(key), workers)
+
+
+def _run(
+    task: Callable[[np.random.Generator], Result],
+    indices: range,
+    seed: int,
+    key: tuple[int, ...],
+    workers: int | None,
+) -> Generator[Result, None, None]:
+    from joblib import Parallel, delayed
+
+    jobs = (delayed(task)(stream(index, seed=seed, key=key)) for index in indices)
+    results = Parallel(n_jobs=workers, return_as="generator")(jobs)
+    try:
+        # `yield from` would close `results` itself, outside the filter below.
+        for result in results:  # noqa: UP028
+            yield result
+    finally:
+        with warnings.catch_warnings():
+            # joblib warns of unused tasks, but stopping early is intended here.
+            warnings.filterwarnings("ignore", ".*adjusting the input task iterator", UserWarning)
+            results.close()
+
+
+@dataclass(frozen=True)
+class Proportion:
+    """A simulated frequency with its exact (Clopper–Pearson) interval."""
+
+    successes: int
+    trials: int
+    low: float
+    high: float
+
+    @property
+    def value(self) -> float:
+        return self.successes / self.trials
+
+
+def proportion(successes: int, *, trials: int, level: float = 0.95) -> Proportion:
+    """The frequency of `successes` in `trials`, with a two-sided interval of confidence `level`."""
+    from scipy.special import betaincinv
+
+    trials = whole_number("trials", trials, 1)
+    successes = whole_number("successes", successes, 0, trials)
+    tail = (1 - real_number("level", level, 0, 1, strict=True)) / 2
+    failures = trials - successes
+    low = betaincinv(successes, failures + 1, tail) if successes else 0.0
+    high = betaincinv(successes + 1, failures, 1 - tail) if failures else 1.0
+    return Proportion(successes, trials, float(low), float(high))
