@@ -63,6 +63,15 @@ def test_the_polynomial_proves_the_upper_bound(degree, total, u):
     assert_allclose(ratios, worst.kappa, rtol=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("degree", "u"), [((3, 2), 0.05085852922349421), ((2, 0, 2), 0.0913137818)]
+)
+def test_the_search_follows_a_ridge_within_a_quarter_of_its_margin(degree, u):
+    worst = worst_case(u, degree=degree, total=True)
+    found = seminorm(worst.polynomial, u=u, degree=degree, count={2: 24, 3: 7}[len(degree)])
+    assert found <= worst.upper * (1 - 7.5e-4)
+
+
 def test_the_worst_line_is_witnessed_at_both_ends():
     worst = worst_case(1.0, degree=1)
     first, second = worst.witnesses

@@ -74,7 +74,9 @@ def _curve(space: Space, u: Floats) -> KappaCurve:
     heights = np.maximum.accumulate([solution.height for solution in solutions])
     chords = np.interp(u, [solution.u for solution in solutions], heights)
     costs = reduce(np.minimum, (solution.cost(u) for solution in solutions))
-    return KappaCurve(u, *bracket(chords, costs))
+    table = np.array([u, *bracket(chords, costs)])
+    table.flags.writeable = False
+    return KappaCurve(*table)
 
 
 def _solutions(space: Space, u: Floats) -> list[Solution]:

@@ -45,6 +45,7 @@ class Tolerance:
 
 
 _ALONE, _FILLING = Tolerance(1e-3, 1e-3), Tolerance(4e-3, 0.05)
+"""For a solve that stands alone or ends a curve, and for one inside a curve."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,8 @@ _EDGES_PER_COEFFICIENT = {1: 5, 2: 3, 3: 2}
 _MOVES = np.array([0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0])
 """The moves of an edge, in steps. The shortest come first, and so win a tie."""
 _MOVE_PAIRS = np.array(list(np.ndindex(len(_MOVES), len(_MOVES))))
+_CREEP = 3e-6
+"""The relative gain in one sweep at which a box still counts as rising."""
 _FIRST_STEP, _LAST_STEP = 1 / 8, 1 / 128
 """Steps are shares of a side's angle. The first is too short to make two edges cross."""
 
@@ -58,20 +60,24 @@ def climb(
 ) -> tuple[Floats, Floats]:
     """Move each box uphill, axis by axis. Return the boxes and their ratios.
 
-    A box keeps its step while it takes the longest move on offer, and then shortens it.
+    A box keeps its step while it takes the longest move on offer, and then shortens it. At the
+    last step, the leading boxes go on while they rise: a ridge across the axes allows only short
+    moves.
     """
-    boxes, ratios = boxes.copy(), np.empty(len(boxes))
+    boxes, ratios = boxes.copy(), np.zeros(len(boxes))
     steps = np.full(len(boxes), _FIRST_STEP)
     for _ in range(sweeps):
         moving = np.flatnonzero(steps >= _LAST_STEP)
         if moving.size == 0:
             break
-        moved, step = boxes[moving], steps[moving]
-        hurried = np.zeros(len(moving), dtype=bool)
+        moved, step, before = boxes[moving], steps[moving], ratios[moving]
+        keep = np.zeros(len(moving), dtype=bool)
         for axis in range(polynomial.ndim):
             moved[:, axis], ratios[moving], longest = _best_side(polynomial, moved, axis, step, u)
-            hurried |= longest
-        boxes[moving], steps[moving] = moved, np.where(hurried, step, step / 4)
+            keep |= longest
+        rising = ratios[moving] > np.maximum(before * (1 + _CREEP), 0.99 * ratios.max())
+        keep |= rising & (step / 4 < _LAST_STEP)
+        boxes[moving], steps[moving] = moved, np.where(keep, step, step / 4)
     return boxes, ratios
 
 
