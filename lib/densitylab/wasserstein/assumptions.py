@@ -1,0 +1,78 @@
+"""Checks of the stated B, M and m against the data.
+
+They fire only on plain contradictions, about once in 10,000 samples or less when the class is
+right. Silence proves nothing: that a class cannot be verified is the point of Theorem 5.
+"""
+
+import math
+
+import numpy as np
+
+from densitylab.arrays import Floats
+from densitylab.wasserstein.basis import MAX_BITS, level_sizes
+from densitylab.wasserstein.empirical import Empirical
+from densitylab.wasserstein.recipe import Recipe
+
+_SURPRISE = math.log(1e6)  # per level and per check
+
+
+def excess_levels(sample: Empirical, recipe: Recipe) -> list[int]:
+    """The levels whose energy is plainly above (B - 1)² 4^{-lr}.
+
+    The margin has Bernstein's form: Lemma 1's variance, then terms for the skew of a χ² variable
+    and for pairs of points that share a cell.
+    """
+    n, levels = sample.n, sample.series.levels
+    sizes = level_sizes(levels, sample.series.basis.d)
+    allowed = (recipe.B - 1) ** 2 * 4.0 ** (-recipe.r * np.arange(levels))
+    pair = 2 * sizes / n / (n - 1)
+    variance = 4 * recipe.M * allowed / n + recipe.M**2 * pair
+    margin = np.sqrt(2 * _SURPRISE * variance) + _SURPRISE * (2 * recipe.M / n + pair)
+    return np.flatnonzero(sample.unbiased_energies > allowed + margin).tolist()
+
+
+def smoothness_conflicts(samples: tuple[Empirical, ...], recipe: Recipe) -> list[str]:
+    """A sentence if any of `samples` contradicts B."""
+    needed = [
+        (1 + 2 ** (level * recipe.r) * math.sqrt(sample.unbiased_energies[level]), level)
+        for sample in samples
+        for level in excess_levels(sample, recipe)
+    ]
+    if not needed:
+        return []
+    bound, level = max(needed)
+    return [
+        f"The data contradict B={recipe.B:g} at r={recipe.r:g}: level {level} alone needs B of "
+        f"about {bound:.3g}. The guarantee does not apply; raise B or lower r."
+    ]
+
+
+def height_conflicts(points: Floats, *, n: int, recipe: Recipe) -> list[str]:
+    """A sentence if some dyadic cell is too full for M, and one if some cell is too empty for m."""
+    d = points.shape[1]
+    deepest = min(MAX_BITS, (4 * n).bit_length()) // d
+    cells = (points.T * (1 << deepest)).astype(np.intp)
+    found: dict[str, str] = {}
+    for level in range(1, deepest + 1):
+        index = (1 << (level * np.arange(d))) @ (cells >> (deepest - level))
+        counts = np.bincount(index, minlength=1 << (level * d))
+        for name, bound, count, side, advice in (
+            ("M", recipe.M, counts.max(), 1, "raise M"),
+            ("m", recipe.m, counts.min(), -1, "lower m or leave it out"),
+        ):
+            if bound is None:
+                continue
+            expected = bound * n / counts.size
+            if side * (count - expected) > 0 and _surprising(count, expected, counts.size):
+                found[name] = (
+                    f"The data contradict {name}={bound:g}: a cell of side 1/{1 << level} has "
+                    f"density about {count * counts.size / n:.3g}. The guarantee does not apply; "
+                    f"{advice}."
+                )
+    return list(found.values())
+
+
+def _surprising(count: int, expected: float, cells: int) -> bool:
+    """Chernoff's bound on either tail of a binomial count, with a union bound over the cells."""
+    exponent = expected - count + (count * math.log(count / expected) if count else 0)
+    return exponent > _SURPRISE + math.log(cells)

@@ -1,0 +1,144 @@
+"""Confidence sets by risk estimation (Theorem 4 and Remark 8), on the torus or the cube."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from densitylab.arrays import Floats
+from densitylab.errors import InputError, one_of
+from densitylab.montecarlo import Seed, generator
+from densitylab.wasserstein.assumptions import height_conflicts, smoothness_conflicts
+from densitylab.wasserstein.ball import ConfidenceSet
+from densitylab.wasserstein.basis import unit_sample
+from densitylab.wasserstein.empirical import empirical
+from densitylab.wasserstein.estimator import candidates, thresholded
+from densitylab.wasserstein.radii import (
+    METHODS,
+    Radius,
+    bias_allowances,
+    choose_levels,
+    radius_from,
+)
+from densitylab.wasserstein.recipe import Recipe
+from densitylab.wasserstein.series import frozen
+
+LEAST_POINTS = 10
+
+
+def confidence_set(
+    x: ArrayLike,
+    *,
+    r: float = 0.5,
+    B: float = 1.3,
+    M: float = 3.0,
+    m: float | None = None,
+    alpha: float = 0.05,
+    t: float = 1.0,
+    delta: float = 0.75,
+    wavelet: str = "db4",
+    radius: str = "honest",
+    periodic: bool = True,
+    threshold: str = "calibrated",
+    tau: float | None = None,
+    rng: Seed = 0,
+) -> ConfidenceSet:
+    """A ball in H^{-t,δ} that holds the density of `x` with probability 1 - `alpha`.
+
+    `x` is (n,) or (n, d), on the torus [0, 1)^d with d ≤ 8, or on the cube with `periodic=False`
+    and Haar. It is split at random by `rng`: one half gives the centre, the other the radius. The
+    time is linear in n.
+
+    The density must lie between `m` and `M`, and have norm at most `B` in B^r_{2∞} of this
+    `wavelet`; `guarantee_applies` is False if the data plainly say otherwise. `radius` is "honest"
+    (valid at every n), "sharp" (approximate) or "paper" (Theorem 4, asymptotic). `threshold` is
+    "calibrated" or "paper", the latter with (32)'s `tau`.
+    """
+    recipe = Recipe(
+        r=r,
+        B=B,
+        M=M,
+        m=m,
+        alpha=alpha,
+        t=t,
+        delta=delta,
+        wavelet=wavelet,
+        periodic=periodic,
+        threshold=threshold,
+        tau=tau,
+    )
+    return confidence_sets(x, recipe=recipe, methods=[radius], rng=rng)[radius]
+
+
+def confidence_sets(
+    x: ArrayLike, *, recipe: Recipe, methods: Sequence[str] = METHODS, rng: Seed = 0
+) -> dict[str, ConfidenceSet]:
+    """One set for each radius in `methods`, around the same centre and from one pass over `x`."""
+    _, points = unit_sample(x, wavelet=recipe.wavelet, periodic=recipe.periodic, least=LEAST_POINTS)
+    first, second = (Half(half, len(half)) for half in split(points, rng))
+    conflicts = height_conflicts(points, n=len(points), recipe=recipe)
+    return sets_from_halves(first, second, recipe=recipe, methods=methods, conflicts=conflicts)
+
+
+@dataclass(frozen=True, eq=False)
+class Half:
+    """Those of n points that lie in [0, 1)^d."""
+
+    points: Floats
+    n: int
+
+
+def split(points: Floats, rng: Seed) -> tuple[Floats, Floats]:
+    """Two halves at random, since files are often sorted. The second gets an odd point."""
+    shuffled = points.take(generator(rng).permutation(len(points)), axis=0)
+    return shuffled[: len(points) // 2], shuffled[len(points) // 2 :]
+
+
+def checked_methods(methods: Sequence[str]) -> list[str]:
+    if isinstance(methods, str) or not methods:
+        raise InputError(f"methods must be a list of some of {METHODS}, not {methods!r}.")
+    return [one_of("radius", method, METHODS) for method in methods]
+
+
+def sets_from_halves(
+    first: Half, second: Half, *, recipe: Recipe, methods: Sequence[str], conflicts: list[str]
+) -> dict[str, ConfidenceSet]:
+    """Estimate on `first`, and estimate that estimate's loss on `second`."""
+    methods = checked_methods(methods)
+    basis, n = recipe.basis(first.points.shape[1]), second.n
+    training = candidates(first.points, basis=basis, n=first.n)
+    estimate = thresholded(training, recipe)
+    used = estimate.series.levels
+    depths = {
+        method: choose_levels(
+            method, recipe=recipe, n=n, d=basis.d, used=used, most=basis.max_levels
+        )
+        for method in methods
+    }
+    held_out = empirical(second.points, basis=basis, levels=max(depths.values()), n=n)
+    risks, energies = frozen(held_out.level_risks(estimate.series)), held_out.unbiased_energies
+    conflicts = smoothness_conflicts((training, held_out), recipe) + conflicts
+    sets = {}
+    for method, j in depths.items():
+        parts = radius_from(
+            method, recipe=recipe, n=n, d=basis.d, risks=risks[:j], energies=energies[:j]
+        )
+        caveats = (*conflicts, *_before_the_asymptotics(parts, recipe, used))
+        sets[method] = ConfidenceSet(estimate, parts, risks[:j], recipe, first.n + n, caveats)
+    return sets
+
+
+def _before_the_asymptotics(parts: Radius, recipe: Recipe, used: int) -> list[str]:
+    """Theorem 4 needs n ≥ n₀(B); these are the two ways in which n is visibly too small."""
+    caveats = []
+    if used > parts.levels:
+        caveats.append(
+            f"The estimator keeps level {used - 1}, but the printed U-statistic sees only levels "
+            f'below {parts.levels}. The guarantee does not apply; use radius="honest".'
+        )
+    if parts.bias < bias_allowances(recipe)[parts.levels]:
+        caveats.append(
+            f"The printed bias allowance is too small for B={recipe.B:g} at this sample size. "
+            'The guarantee does not apply; use radius="honest".'
+        )
+    return caveats

@@ -1,0 +1,64 @@
+"""Empirical wavelet coefficients, and the U-statistic (13) in time linear in the sample."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from densitylab.arrays import Floats
+from densitylab.wasserstein.basis import Basis, unit_sample
+from densitylab.wasserstein.norms import Sobolev
+from densitylab.wasserstein.series import Series
+from densitylab.wasserstein.tensor import accumulate, kernel_trace
+
+_Levels = TypeVar("_Levels", float, Floats)
+
+
+@dataclass(frozen=True, eq=False)
+class Empirical:
+    """The coefficients β_lk = Σ_i ψ_lk(X_i)/n of a sample, and each level's estimated variance."""
+
+    series: Series
+    noise: Floats
+    n: int
+
+    @property
+    def unbiased_energies(self) -> Floats:
+        """Unbiased estimates of ‖f_l‖²."""
+        return self.series.level_energies - self.noise
+
+    def level_risks(self, centre: Series) -> Floats:
+        """U_l = ‖β_l - θ_l‖² - V_l, unbiased for ‖f_l - θ_l‖² if θ is from other data.
+
+        This is level l of (13): the sum over all pairs, less the diagonal.
+        """
+        shared = min(centre.levels, self.series.levels)
+        head = self.series.truncated(shared).plus(centre.truncated(shared), times=-1)
+        squares = np.concatenate([head.level_energies, self.series.level_energies[shared:]])
+        return squares - self.noise
+
+
+def empirical(points: Floats, *, basis: Basis, levels: int, n: int | None = None) -> Empirical:
+    """Levels l < `levels` from `points` in [0, 1)^d. `n` also counts points that fell outside."""
+    n = len(points) if n is None else n
+    series = Series.from_scaling(basis, accumulate(basis, points, levels) / n)
+    diagonal = np.diff([kernel_trace(basis, points, level) for level in range(levels + 1)]) / n
+    return Empirical(series, level_noise(diagonal, series.level_energies, n), n)
+
+
+def level_noise(diagonal: _Levels, energies: _Levels, n: int) -> _Levels:
+    """V_l = (D_l - ‖β_l‖²)/(n - 1), where D_l is the sample mean of Σ_k ψ_lk²."""
+    return (diagonal - energies) / (n - 1)
+
+
+def risk_estimate(
+    x: ArrayLike, *, centre: Series, levels: int, t: float = 1.0, delta: float = 0.75
+) -> float:
+    """U_{n,j} of (13) with j = `levels`: unbiased for ‖K_j(f - centre)‖² in H^{-t,δ}."""
+    loss = Sobolev(t=t, delta=delta)
+    basis, points = unit_sample(
+        x, wavelet=centre.basis.wavelet, periodic=centre.basis.periodic, least=2
+    )
+    sample = empirical(points, basis=basis, levels=basis.check_levels("levels", levels))
+    return float(loss.weights(levels) @ sample.level_risks(centre))

@@ -1,0 +1,72 @@
+"""Proposition 3: in d = 1 and 2 the rate does not depend on smoothness, so the radius is fixed."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from densitylab.arrays import Floats
+from densitylab.errors import InputError, real_number
+from densitylab.wasserstein.basis import unit_sample
+from densitylab.wasserstein.confidence import LEAST_POINTS
+from densitylab.wasserstein.estimator import candidates, thresholded
+from densitylab.wasserstein.grids import cell_averages, cell_centres, project
+from densitylab.wasserstein.positive import StepDensity, as_density
+from densitylab.wasserstein.recipe import Recipe
+from densitylab.wasserstein.series import frozen
+from densitylab.wasserstein.transport import line_distance, paired_grids, wasserstein
+
+
+@dataclass(frozen=True, eq=False)
+class FixedRadiusSet:
+    """A W₂ ball around the sample's points (d = 1) or a density (d = 2). It is rate only."""
+
+    centre: Floats | StepDensity = field(repr=False)
+    radius: float
+    constant: float
+    d: int
+    periodic: bool
+
+    @property
+    def vacuous(self) -> bool:
+        """Whether the radius exceeds the diameter of the domain, and so excludes nothing."""
+        return self.radius >= math.sqrt(self.d) / (2 if self.periodic else 1)
+
+    def distance(self, cells: ArrayLike) -> float:
+        """W₂ from the centre to the density with these cell averages, of shape (2^l,)*d."""
+        values, _ = paired_grids(cells, cells)
+        if values.ndim != self.d or values.min() < -1e-12:
+            raise InputError(f"cells must hold a non-negative density on {self.d} axis or axes.")
+        if isinstance(self.centre, StepDensity):
+            steps = project(self.centre.values, wavelet="haar")
+            ours = cell_averages(steps, resolution=project(values, wavelet="haar").levels)
+            return wasserstein(ours, second=values, p=2, periodic=self.periodic)
+        atoms = self.centre, np.full(len(self.centre), 1 / len(self.centre))
+        grid = cell_centres(len(values), d=1)[:, 0], np.maximum(values, 0) / len(values)
+        return line_distance(atoms, grid, p=2, periodic=self.periodic)
+
+    def contains(self, cells: ArrayLike) -> bool:
+        return self.distance(cells) <= self.radius
+
+
+def fixed_radius_set(
+    x: ArrayLike, *, constant: float = 1.0, recipe: Recipe | None = None
+) -> FixedRadiusSet:
+    """The ball of radius D/√(αn), times (log n)^{2+δ} in d = 2, from all n points.
+
+    The paper does not name D: `constant` is a setting, and no value of it carries a guarantee.
+    `recipe` gives α, δ, the domain and, in d = 2, the estimator.
+    """
+    recipe = recipe or Recipe()
+    wavelet, periodic = recipe.wavelet, recipe.periodic
+    basis, points = unit_sample(x, wavelet=wavelet, periodic=periodic, least=LEAST_POINTS)
+    if basis.d > 2:
+        raise InputError(f"Proposition 3 is for d = 1 and 2, not {basis.d}: use confidence_set.")
+    constant, n = real_number("constant", constant, 0, strict=True), len(points)
+    radius = constant / math.sqrt(recipe.alpha * n)
+    if basis.d == 1:
+        return FixedRadiusSet(frozen(np.sort(points[:, 0])), radius, constant, 1, periodic)
+    fit = thresholded(candidates(points, basis=basis, n=n), recipe)
+    radius *= math.log(n) ** (2 + recipe.delta)
+    return FixedRadiusSet(as_density(fit.series, method="uniform"), radius, constant, 2, periodic)

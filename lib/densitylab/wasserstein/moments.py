@@ -1,0 +1,66 @@
+"""The exponential moment (20) that bounds the tails of the class G(r) on R^d."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from densitylab.arrays import Floats
+from densitylab.errors import InputError, real_number
+
+
+@dataclass(frozen=True, kw_only=True)
+class Moment:
+    """E exp(rate · ‖X‖^power) ≤ bound. The paper writes β, α and L."""
+
+    rate: float
+    power: float
+    bound: float
+
+    def __post_init__(self) -> None:
+        real_number("rate", self.rate, 1e-9, 1e9)
+        real_number("power", self.power, 0.1, 10)
+        real_number("bound", self.bound, 1, 1e100)
+
+    @property
+    def least_half_width(self) -> float:
+        """(αβ)^{-1/α}, beyond which u exp(-β u^α) falls."""
+        return float((self.power * self.rate) ** (-1 / self.power))
+
+    @property
+    def mean_norm(self) -> float:
+        """A bound on E‖X‖, and so the W₁ radius of the whole class around the origin.
+
+        It is Jensen's inequality for exp(β u^α), which is convex from u^α = (1 - α)/(αβ) on.
+        """
+        convex_from = max(1 / self.power - 1, 0)
+        level = math.log(self.bound + math.expm1(convex_from))
+        return float((level / self.rate) ** (1 / self.power))
+
+    def mass_beyond(self, distance: float) -> float:
+        """Markov's bound on P(‖X‖ ≥ distance)."""
+        return self.bound * math.exp(-self.rate * distance**self.power)
+
+    def tail_term(self, half_width: float, *, d: int) -> float:
+        """Lκ(1 + √(d/3)) exp(-βκ^α): the cost of spreading the mass outside [-κ, κ]^d over it."""
+        if real_number("half_width", half_width, 1e-9, 1e9) < self.least_half_width:
+            raise InputError(
+                f"half_width must be at least {self.least_half_width:.4g} for this moment, "
+                f"not {half_width:g}."
+            )
+        return half_width * (1 + math.sqrt(d / 3)) * self.mass_beyond(half_width)
+
+    def conflicts(self, points: Floats) -> list[str]:
+        """A sentence if too many points lie far out: by chance, at most once in 10,000 samples."""
+        n = len(points)
+        norms = np.sort(np.hypot.reduce(np.minimum(np.abs(points), 1e20), axis=1))[::-1]
+        rank = np.arange(1, n + 1)
+        log_expected = math.log(n * self.bound) - self.rate * norms**self.power
+        # P(k or more beyond u) ≤ (e · expected / k)^k, each tested at 5e-5/k².
+        log_chance = rank * (1 + log_expected - np.log(rank))
+        if (log_chance > np.log(5e-5 / rank**2.0)).all():
+            return []
+        return [
+            f"The data contradict the moment bound L={self.bound:g}: too many points lie far from "
+            "the origin. The guarantee does not apply; centre the data, or weaken the moment."
+        ]

@@ -1,0 +1,113 @@
+"""The three radii around the estimator: Theorem 4's, an honest one and a sharp one.
+
+Each solves  loss ≤ U + z √(a · loss + v)  for the loss on levels l < j, where a · loss + v stands
+for the variance of U (Lemma 1), and allows G for the levels that U does not see.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+
+from densitylab.arrays import Floats
+from densitylab.wasserstein.basis import level_sizes
+from densitylab.wasserstein.recipe import Recipe
+from densitylab.wasserstein.series import frozen
+
+STANDINGS = {
+    "paper": "as printed in Theorem 4; asymptotic",
+    "honest": "holds at every n",
+    "sharp": "calibrated; approximate",
+}
+METHODS = tuple(STANDINGS)
+DEEPEST = 60  # no j exceeds this, even where no coefficient is stored
+_BIAS_TERMS = 2000  # leaves a relative remainder below 1e-30 for every accepted r, t and δ
+_SLACK = 1.01  # a further level must take more than 1% off the width to be computed
+
+
+@dataclass(frozen=True)
+class Radius:
+    """A radius whose square is `risk` (U, which may be negative) + `fluctuation` + `bias` (G)."""
+
+    method: str
+    value: float
+    risk: float
+    fluctuation: float
+    bias: float
+    levels: int
+
+    @property
+    def standing(self) -> str:
+        return STANDINGS[self.method]
+
+
+def choose_levels(method: str, *, recipe: Recipe, n: int, d: int, used: int, most: int) -> int:
+    """j, from the recipe and the levels `used` by the estimator, never from the second half.
+
+    The paper's is j_n. The others minimise the width where the loss is zero, and see every level
+    of the estimator. Any such j is valid, so the cap `most` costs only width.
+    """
+    if method == "paper":
+        return min(most, printed_levels(n, d, recipe.r))
+    spread = _quantile(method, recipe.alpha) * (recipe.M if method == "honest" else 1)
+    width = spread * np.sqrt(_variances(recipe, n, d)) + bias_allowances(recipe)
+    allowed = width[1 : most + 1]
+    return max(used, 1 + int(np.argmax(allowed <= _SLACK * allowed.min())))
+
+
+def printed_levels(n: int, d: int, r: float) -> int:
+    """j_n, where 2^{j_n} is (n / log n)^{1/(2r + d/2)} rounded up to a power of two."""
+    return math.ceil(math.log2(n / math.log(n)) / (2 * r + d / 2))
+
+
+def radius_from(
+    method: str, *, recipe: Recipe, n: int, d: int, risks: Floats, energies: Floats
+) -> Radius:
+    """The radius from the U_l and the unbiased level energies of n points, both for l < j."""
+    j = len(risks)
+    weights = recipe.loss.weights(j)
+    risk, z = float(weights @ risks), _quantile(method, recipe.alpha)
+    slope, floor = 4 / n, float(_variances(recipe, n, d)[j])
+    if method == "sharp":
+        height = min(max(1 + float(energies.sum()), 1), recipe.M)  # estimates ∫f²
+        shares = weights * (np.maximum(risks, 0) + np.sqrt(2 * level_sizes(j, d)) / n)
+        slope, floor = slope * height * float(weights @ shares / shares.sum()), height * floor
+    else:
+        slope, floor = slope * recipe.M * float(weights.max()), recipe.M**2 * floor
+    if method == "paper":
+        bias = j ** (2 * recipe.delta) * 4.0 ** (-j * (recipe.r + recipe.t)) * math.log(n)
+        square = largest_loss(risk + bias, slope=slope, floor=floor / (2**d - 1), z=z)
+    else:
+        bias = float(bias_allowances(recipe)[j])
+        square = largest_loss(risk, slope=slope, floor=floor, z=z) + bias
+    return Radius(method, math.sqrt(square), risk, square - risk - bias, bias, j)
+
+
+def largest_loss(risk: float, *, slope: float, floor: float, z: float) -> float:
+    """The largest x ≥ 0 with x ≤ risk + z √(slope · x + floor), if there is one."""
+    root = math.sqrt(max(slope * risk + floor + (z * slope) ** 2 / 4, 0))
+    return max(risk + z**2 * slope / 2 + z * root, 0)
+
+
+@lru_cache(maxsize=64)
+def bias_allowances(recipe: Recipe) -> Floats:
+    """G_j = (B - 1)² Σ_{l≥j} w_l 4^{-lr} for each j ≤ 60: the most that F(r) has beyond level j."""
+    terms = recipe.loss.weights(_BIAS_TERMS) * 4.0 ** (-recipe.r * np.arange(_BIAS_TERMS))
+    return frozen((recipe.B - 1) ** 2 * np.cumsum(terms[::-1])[::-1][: DEEPEST + 1])
+
+
+@lru_cache(maxsize=256)
+def _variances(recipe: Recipe, n: int, d: int) -> Floats:
+    """v_j = 2 Σ_{l<j} w_l² N_l / (n(n - 1)): the variance of U if f and f̂ are uniform."""
+    terms = recipe.loss.weights(DEEPEST) ** 2 * level_sizes(DEEPEST, d)
+    return frozen(np.append(0, np.cumsum(terms)) * (2 / n / (n - 1)))
+
+
+def _quantile(method: str, alpha: float) -> float:
+    if method == "paper":
+        return math.sqrt(2 / alpha)  # Chebyshev, at α/2
+    if method == "honest":
+        return math.sqrt((1 - alpha) / alpha)  # Cantelli
+    return max(-NormalDist().inv_cdf(alpha), 0)

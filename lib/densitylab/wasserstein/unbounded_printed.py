@@ -1,0 +1,150 @@
+"""Theorems 6 to 8 on R^d as printed, in the Haar basis. Their standing is rate only."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from densitylab.arrays import Floats, as_points
+from densitylab.errors import real_number, whole_number
+from densitylab.montecarlo import Seed
+from densitylab.wasserstein.basis import MAX_DIMENSION, sample_rows
+from densitylab.wasserstein.confidence import LEAST_POINTS, split
+from densitylab.wasserstein.empirical import level_noise
+from densitylab.wasserstein.estimator import candidate_levels
+from densitylab.wasserstein.lattice import LatticeLevel
+from densitylab.wasserstein.moments import Moment
+from densitylab.wasserstein.radii import largest_loss, printed_levels
+
+
+@dataclass(frozen=True, eq=False)
+class PrintedEstimate:
+    """The φ_k and the levels that were kept, cut off at κ_0n = (log n)^γ = `half_width`."""
+
+    layers: tuple[LatticeLevel, ...] = field(repr=False)
+    half_width: float
+
+    @property
+    def kept_levels(self) -> tuple[int, ...]:
+        return tuple(layer.level for layer in self.layers[1:])
+
+    def pdf(self, points: ArrayLike) -> Floats:
+        rows = as_points("points", points, self.layers[0].d)
+        return np.sum([layer.values(rows) for layer in self.layers], axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class PrintedSet:
+    """The set (30): `radius` is in the pseudo-distance (28), `risk` is V of (29) and `bias` is G.
+
+    W₁ ≤ `factor` · `radius` + `tail_term`, with factor √(3 (log n)^{γ(d+2)}) and tail term √(3Δ_n).
+    `class_diameter` bounds W₁ between any two densities with the stated moment, without any data.
+    """
+
+    centre: PrintedEstimate
+    radius: float
+    risk: float
+    bias: float
+    levels: int
+    factor: float
+    tail_term: float
+    class_diameter: float
+
+    @property
+    def w1_radius(self) -> float:
+        return self.factor * self.radius + self.tail_term
+
+    @property
+    def vacuous(self) -> bool:
+        return self.w1_radius >= self.class_diameter
+
+
+def printed_estimate(
+    x: ArrayLike, *, gamma: float = 1.0, tau: float | None = None
+) -> PrintedEstimate:
+    """Theorem 7's estimator (42).
+
+    Level l is kept if its energy exceeds τ² κ_ln^d log(n)/n. A level's mean noise is at most
+    (2^d - 1) 2^{ld}/n, wherever the cut-off lies, so τ² defaults to (2^d - 1)/κ_0n^d.
+    """
+    points, half_width = _checked(x, gamma)
+    n, d = points.shape
+    tau = math.sqrt((2**d - 1) / half_width**d) if tau is None else tau
+    limit = real_number("tau", tau, 0, 1e9) ** 2 * half_width**d * math.log(n) / n
+    base, *levels = _layers(points, candidate_levels(n, d), half_width)
+    kept = [layer for layer in levels if layer.inner(layer) > limit * 2.0 ** (layer.level * d)]
+    return PrintedEstimate((base, *kept), half_width)
+
+
+def projection_estimate(x: ArrayLike, *, smoothness: float, gamma: float = 1.0) -> PrintedEstimate:
+    """Theorem 6's estimator, which knows s and keeps every level with 2^l ≤ n^{1/(2s+d)}."""
+    points, half_width = _checked(x, gamma)
+    n, d = points.shape
+    top = int(math.log2(n) / (2 * real_number("smoothness", smoothness, 0) + d))
+    return PrintedEstimate(tuple(_layers(points, top + 1, half_width)), half_width)
+
+
+def printed_set(
+    x: ArrayLike,
+    *,
+    M: float,
+    moment: Moment,
+    r: float = 0.5,
+    alpha: float = 0.05,
+    gamma: float = 1.0,
+    tau: float | None = None,
+    constant: float = 1.0,
+    rng: Seed = 0,
+) -> PrintedSet:
+    """Theorem 8's set. `constant` stands for its unnamed C(d) and C_d, and `M` is in x's units."""
+    first, second = split(sample_rows(x, least=LEAST_POINTS), rng)
+    r, alpha = (
+        real_number("With Haar, r", r, 0, 1),
+        real_number("alpha", alpha, 1e-12, 1, strict=True),
+    )
+    constant = real_number("constant", constant, 0, 1e9, strict=True)
+    M = real_number("M", M, 0, 1e12, strict=True)
+    centre = printed_estimate(first, gamma=gamma, tau=tau)
+    (n, d), log_n = second.shape, math.log(len(second))
+    j = printed_levels(n, d, r)
+    risk = printed_risk(second, centre=centre, levels=j)
+    bias = log_n ** (gamma * d + 1) * 4.0 ** (-j * (r + 1))
+    # λ² by the first line of Lemma 3, whose bracket is at most j times the squared distance.
+    pairs = (j * M) ** 2 * log_n ** (gamma * d) * sum(2.0 ** (i * (d - 4)) for i in range(j))
+    floor, slope = constant / 2 * pairs / n / (n - 1), constant**3 / 2 * j * M / n
+    square = largest_loss(risk + bias, slope=slope, floor=floor, z=math.sqrt(2 / alpha))
+    return PrintedSet(
+        centre,
+        radius=constant * math.sqrt(square),
+        risk=risk,
+        bias=bias,
+        levels=j,
+        factor=math.sqrt(3 * log_n ** (gamma * (d + 2))),
+        tail_term=moment.bound * log_n**gamma * math.sqrt(3 * constant / n),
+        class_diameter=2 * moment.mean_norm,
+    )
+
+
+def printed_risk(points: Floats, *, centre: PrintedEstimate, levels: int) -> float:
+    """V_{n,j} of (29) with j = `levels`."""
+    kept, total = {layer.level: layer for layer in centre.layers}, 0.0
+    for layer in _layers(points, levels, centre.half_width):
+        energy = layer.inner(layer)
+        risk = energy - level_noise(layer.diagonal, energy, layer.n)
+        if (ours := kept.get(layer.level)) is not None:
+            risk += ours.inner(ours) - 2 * ours.inner(layer)
+        total += risk if layer.level < 0 else levels * 4.0**-layer.level * risk
+    return total
+
+
+def _checked(x: ArrayLike, gamma: float) -> tuple[Floats, float]:
+    points = sample_rows(x, least=LEAST_POINTS // 2)
+    whole_number("The dimension d", points.shape[1], 1, MAX_DIMENSION)
+    return points, math.log(len(points)) ** real_number("gamma", gamma, 1, 4)
+
+
+def _layers(points: Floats, levels: int, half_width: float) -> Iterator[LatticeLevel]:
+    for level in range(-1, levels):
+        yield LatticeLevel.of(points, level=level, half_width=half_width)
