@@ -35,3 +35,10 @@ def as_points(name: str, values: ArrayLike, d: int | None = None) -> Floats:
         wanted = "(m,) or (m, d)" if d is None else "(m,) or (m, 1)" if d == 1 else f"(m, {d})"
         raise InputError(f"{name} must have shape {wanted}, one row per point, not {array.shape}.")
     return points
+
+
+def thinned(points: Floats, most: int = 2**14) -> Floats:
+    """At most `most` rows, for decisions that need only the sample's rough shape."""
+    if len(points) <= most:
+        return points
+    return points[np.random.default_rng(0).choice(len(points), most, replace=False, shuffle=False)]

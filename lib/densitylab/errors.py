@@ -4,6 +4,8 @@ import math
 from collections.abc import Collection
 from numbers import Integral, Real
 
+import numpy as np
+
 
 class InputError(ValueError):
     """Input that densitylab refuses. The message names the cause and says what to change."""
@@ -18,7 +20,7 @@ def real_number(
     strict: bool = False,
 ) -> float:
     """Return `value` if it is a finite number from `low` to `high`; `strict` excludes both ends."""
-    if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e308:
+    if isinstance(value, Real) and not isinstance(value, bool) and not _huge(value):
         number = float(value)
         if (low < number < high) if strict else (low <= number <= high):
             return number
@@ -37,6 +39,19 @@ def one_of(name: str, value: object, options: Collection[str]) -> str:
     if isinstance(value, str) and value in options:
         return value
     raise InputError(f"{name} must be one of {', '.join(options)}, not {value!r}.")
+
+
+def per_axis(name: str, value: object, d: int) -> tuple[object, ...]:
+    """Return d values, from one for all axes or from one for each."""
+    values = tuple(np.atleast_1d(np.array(value, dtype=object)))
+    if len(values) not in (1, d):
+        raise InputError(f"{name} must be one number, or one for each of {d} axes, not {value!r}.")
+    return values * (d // len(values))
+
+
+def _huge(value: Real) -> bool:
+    """Whether the value is infinite, or an integer that no float can hold."""
+    return value <= -1e308 or not value < 1e308
 
 
 def _span(low: float, high: float, strict: bool) -> str:
