@@ -1,0 +1,134 @@
+"""Map a sample to the unit cube: choose its box, set stragglers aside and undo rounding."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from densitylab.arrays import Floats, as_floats, as_points, thinned
+from densitylab.errors import InputError
+from densitylab.samples.ties import atom, distinct_values, rounding_step
+
+
+@dataclass(frozen=True, eq=False)
+class Box:
+    """A product of intervals, in the data's units."""
+
+    low: Floats
+    high: Floats
+
+    @property
+    def volume(self) -> float:
+        return math.prod((self.high - self.low).tolist())
+
+    def contains(self, points: Floats) -> np.ndarray:
+        return np.asarray(((self.low <= points) & (points <= self.high)).all(axis=1))
+
+    def to_unit(self, points: Floats) -> Floats:
+        return (points - self.low) / (self.high - self.low)
+
+    def from_unit(self, axis: int, x: Floats) -> Floats:
+        return self.low[axis] + x * (self.high[axis] - self.low[axis])
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """The points inside `box`, mapped to the unit cube. `n` also counts those outside."""
+
+    points: Floats
+    n: int
+    box: Box
+    notes: tuple[str, ...]
+
+
+def prepare(x: ArrayLike, support: ArrayLike | None = None) -> Prepared:
+    """Check a sample of shape (n,) or (n, d) and prepare it. Cost: linear in its size."""
+    points = as_points("The sample", x)
+    n, d = points.shape
+    if n < 2:
+        raise InputError(f"The sample has {n} point(s), and a density estimate needs at least 2.")
+    if d > n:
+        raise InputError(f"The sample has {n} rows and {d} columns: it needs one row per point.")
+    names = [f"Column {name!r}" for name in getattr(x, "columns", range(1, d + 1))]
+    limits = [None] * d if support is None else list(_support(support, d))
+    columns, ranges, remarks = zip(
+        *(_column(points[:, a], names[a], limits[a], seed=a) for a in range(d)), strict=True
+    )
+    box, notes = Box(*np.transpose(ranges)), [note for column in remarks for note in column]
+    if not 1e-290 < box.volume < 1e290:
+        raise InputError(
+            "The sample's range is too large or too small to compute with: rescale it."
+        )
+    unit = np.empty((n, d), order="F")
+    for a, column in enumerate(columns):
+        np.subtract(column, box.low[a], out=unit[:, a])
+        with np.errstate(over="ignore"):
+            unit[:, a] /= box.high[a] - box.low[a]
+    if unit.min() < 0 or unit.max() > 1:
+        unit = unit[((unit >= 0) & (unit <= 1)).all(axis=1)]
+        if not len(unit):
+            raise InputError("No point of the sample lies inside the support: check its limits.")
+        outside = "1 point lies" if n - len(unit) == 1 else f"{n - len(unit):,} points lie"
+        notes.append(f"{outside} outside the box, where the estimate is 0; all count in n.")
+    return Prepared(unit, n, box, tuple(notes))
+
+
+def _support(support: ArrayLike, d: int) -> Floats:
+    limits = np.atleast_2d(as_floats("support", support))
+    if limits.shape != (d, 2) or (limits[:, 0] >= limits[:, 1]).any():
+        raise InputError(
+            f"support must be {d} pair(s) (low, high) with low < high, not {support!r}."
+        )
+    return limits
+
+
+def _column(
+    x: Floats, name: str, limits: Floats | None, seed: int
+) -> tuple[Floats, tuple[float, float], list[str]]:
+    """One column with its rounding undone, its side of the box, and notes about it."""
+    least, most = float(x.min()), float(x.max())
+    if most - least <= 4 * np.spacing(max(abs(least), abs(most))):
+        raise InputError(f"{name} is constant (always {least:g}), so it has no density: drop it.")
+    if max(-least, most) > 1e300:
+        raise InputError(f"{name} has values too large to compute with: rescale it.")
+    ordered = np.sort(thinned(x))
+    values, counts = distinct_values(ordered)
+    step, notes = rounding_step(values, counts), []
+    if found := atom(values, counts, step):
+        notes.append(
+            f"{name} has an atom: {found[1]:.0%} of its values equal {found[0]:g}. No density has "
+            "one, so the height of the estimate there means little."
+        )
+    low, high = _bulk(x, ordered, least, most, step) if limits is None else limits
+    if step is not None:
+        # Each value goes anywhere in its rounding interval, but stays on its side of the limits.
+        inside = (low <= x) & (x <= high)
+        start, end = np.maximum(x - step / 2, low), np.minimum(x + step / 2, high)
+        x = np.where(inside, start + np.random.default_rng(seed).random(len(x)) * (end - start), x)
+        notes.append(
+            f"{name} is rounded to steps of {step:.3g}: each value is spread over its step."
+        )
+    return x, (low, high), notes
+
+
+def _bulk(
+    x: Floats, ordered: Floats, least: float, most: float, step: float | None
+) -> tuple[float, float]:
+    """The range of the values, less far stragglers, and widened by about one gap between values.
+
+    At most about √n/2 values on each side count as stragglers: too few to matter in sup-norm.
+    """
+    k = int(len(ordered) / (2 * math.sqrt(len(x))))
+    first, last = float(ordered[k]), float(ordered[-1 - k])
+    fences = first - 2 * (last - first), last + 2 * (last - first)
+    if len(distinct_values(ordered[k : len(ordered) - k])[0]) > 1 and (
+        least < fences[0] or most > fences[1]
+    ):
+        kept = x[(fences[0] <= x) & (x <= fences[1])]
+        least, most = float(kept.min()), float(kept.max())
+    if step is not None:
+        return least - step / 2, most + step / 2
+    # Where the data stop abruptly, the gaps at that edge are far below the mean gap.
+    gap, outer = (most - least) / len(x), max(1, k) * len(x) / len(ordered)
+    return least - min(gap, (first - least) / outer), most + min(gap, (most - last) / outer)

@@ -1,0 +1,93 @@
+"""Which dyadic partitions compete, and the ℓ-estimator on each."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from densitylab.arrays import Floats, thinned
+from densitylab.errors import InputError
+from densitylab.supnorm.counts import Counter
+from densitylab.supnorm.model import Model, Windows, dyadic_model
+from densitylab.supnorm.one_model import Candidate, fit_models
+from densitylab.supnorm.piecewise import Basis, Piecewise
+
+MAX_CANDIDATES = 400
+MAX_WINDOWS = 2**21
+"""The cell budget: at most this many partitions, with this many windows among them all."""
+
+_MAX_CELL_WINDOWS = 2**10
+_POINTS_PER_WINDOW = 16
+
+
+def depth_limit(degrees: tuple[int, ...]) -> int:
+    """The largest j₁ + … + j_d that the cell budget allows."""
+    d = len(degrees)
+    per_cell = dyadic_model((0,) * d, degrees, "calibrated").window_count
+    if per_cell > _MAX_CELL_WINDOWS:
+        raise InputError(
+            f"Degrees {degrees} need {per_cell:,} windows in every cell, and the limit is "
+            f"{_MAX_CELL_WINDOWS:,}: lower the degree or use fewer columns."
+        )
+    depth, windows = 0, per_cell
+    while True:
+        windows += math.comb(depth + d, d - 1) * 2 ** (depth + 1) * per_cell
+        if windows > MAX_WINDOWS or math.comb(depth + 1 + d, d) > MAX_CANDIDATES:
+            return depth
+        depth += 1
+
+
+def useful_depth(points: Floats, degrees: tuple[int, ...]) -> int:
+    """The j₁ + … + j_d past which even the fullest window would hold only a handful of points."""
+    volume = dyadic_model((0,) * len(degrees), degrees, "calibrated").window_volume
+    fullest = len(points) * math.prod(map(_marginal_height, thinned(points).T)) * volume
+    return min(max(2, int(math.log2(max(fullest / _POINTS_PER_WINDOW, 1)))), depth_limit(degrees))
+
+
+def _marginal_height(x: Floats) -> float:
+    """The height of one coordinate's density, from its most crowded runs of distinct values."""
+    distinct = np.unique(x.round(12))
+    runs = [run for run in (12, 48, 192, 768) if run < len(distinct)]
+    # Taking off 2.5 standard deviations allows for the crowding that chance alone produces.
+    crowding = [(k - 2.5 * math.sqrt(k)) / (distinct[k:] - distinct[:-k]).min() for k in runs]
+    return max([len(x), *crowding]) / len(x)
+
+
+def all_levels(d: int, depth: int) -> list[tuple[int, ...]]:
+    """Every j with j₁ + … + j_d ≤ depth, coarsest first."""
+
+    def summing_to(total: int, axes: int) -> Iterator[tuple[int, ...]]:
+        if axes == 1:
+            yield (total,)
+            return
+        for level in range(total + 1):
+            yield from ((level, *rest) for rest in summing_to(total - level, axes - 1))
+
+    return [levels for total in range(depth + 1) for levels in summing_to(total, d)]
+
+
+def fit_partitions(
+    points: Floats, n: int, degrees: tuple[int, ...], constants: str
+) -> list[Candidate]:
+    """The ℓ-estimator on every partition worth trying, for points in the unit cube.
+
+    With the paper's constants the zero function comes first: it lies in every model, so its h is
+    infinite and it pays no penalty.
+    """
+    d = len(degrees)
+    levels = all_levels(d, useful_depth(points, degrees))
+    candidates = fit_sample([dyadic_model(j, degrees, constants) for j in levels], points, n)
+    return [zero_function(d, len(points) / n), *candidates] if constants == "paper" else candidates
+
+
+def fit_sample(models: list[Model], points: Floats, n: int) -> list[Candidate]:
+    """The ℓ-estimator on each of these models, which come coarsest first."""
+    counter = Counter(points, n)
+    return fit_models(models, [counter.masses(model.windows) for model in reversed(models)][::-1])
+
+
+def zero_function(d: int, mass_in_cube: float) -> Candidate:
+    """The zero function as a candidate. Its one window is the whole cube."""
+    model = Model((Basis(1, 0),) * d, (Windows(1, 1.0, 1),) * d, math.inf)
+    shape = (1,) * d
+    return Candidate(model, Piecewise(model.bases, np.zeros(shape)), np.full(shape, mass_in_cube))

@@ -1,0 +1,86 @@
+"""The empirical measure of windows. These masses are all that the estimator sees of a sample."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from densitylab.arrays import Floats, Ints
+from densitylab.supnorm.model import Windows
+
+
+@lru_cache(maxsize=64)
+def _atoms(side: float, positions: int) -> tuple[Floats, Floats]:
+    """Cut a cell at its windows' ends. Return the cuts and the (windows, atoms) 0–1 matrix."""
+    starts = Windows(1, side, positions).offsets[:, None]
+    cuts = np.unique(np.round([starts, starts + side], 14))
+    middles = (cuts[:-1] + cuts[1:]) / 2
+    return cuts, ((starts < middles) & (middles < starts + side)).astype(float)
+
+
+def _atom_count(axis: Windows) -> int:
+    return axis.cells * (len(_atoms(axis.side, axis.positions)[0]) - 1)
+
+
+def _is_even(axis: Windows) -> bool:
+    """Whether the atoms are of equal length, so that those of half the cells are sums of pairs."""
+    lengths = np.diff(_atoms(axis.side, axis.positions)[0])
+    return bool(np.ptp(lengths) < 1e-12)
+
+
+class Counter:
+    """Counts a sample's points in the windows of many models, binning it as seldom as it can.
+
+    Ask for the finest models first: a coarser histogram is then a sum of a finer one, and the
+    cost is one pass over the points for each finest model.
+    """
+
+    def __init__(self, points: Floats, n: int) -> None:
+        """`points` lie in the unit cube; `n` also counts those that fell outside it."""
+        self._columns = np.ascontiguousarray(points.T)
+        self._n = n
+        self._indices: dict[tuple[int, Windows], Ints] = {}
+        self._histograms: dict[tuple[Windows, ...], Floats] = {}
+
+    def masses(self, windows: tuple[Windows, ...]) -> Floats:
+        """P_n(C) for each window C, with one array axis for each axis of the cube."""
+        masses = self._histogram(windows) / self._n
+        for axis in windows:
+            membership = _atoms(axis.side, axis.positions)[1]
+            masses = (
+                (membership @ masses.reshape(axis.cells, membership.shape[1], -1))
+                .reshape(axis.count, -1)
+                .T
+            )
+        return masses.reshape([axis.count for axis in windows])
+
+    def _histogram(self, windows: tuple[Windows, ...]) -> Floats:
+        if windows not in self._histograms:
+            self._histograms[windows] = self._coarsen_or_bin(windows)
+        return self._histograms[windows]
+
+    def _coarsen_or_bin(self, windows: tuple[Windows, ...]) -> Floats:
+        shape = [_atom_count(axis) for axis in windows]
+        for a, axis in enumerate(windows):
+            halved = Windows(2 * axis.cells, axis.side, axis.positions)
+            finer = self._histograms.get((*windows[:a], halved, *windows[a + 1 :]))
+            if finer is not None and _is_even(axis):
+                pairs = finer.reshape(math.prod(shape[: a + 1]), 2, -1)
+                return (pairs[:, 0] + pairs[:, 1]).reshape(shape)
+        flat = self._atom_index(0, windows[0])
+        for a in range(1, len(windows)):
+            flat = flat * shape[a] + self._atom_index(a, windows[a])
+        return np.bincount(flat, minlength=math.prod(shape)).reshape(shape).astype(float)
+
+    def _atom_index(self, a: int, axis: Windows) -> Ints:
+        if (a, axis) not in self._indices:
+            x, count = self._columns[a], _atom_count(axis)
+            if _is_even(axis):
+                index = (x * count).astype(np.int32)
+            else:
+                cuts = _atoms(axis.side, axis.positions)[0]
+                within, cell = np.modf(x * axis.cells)
+                atom = np.searchsorted(cuts, within, side="right") - 1
+                index = (cell * (len(cuts) - 1) + atom).astype(np.int32)
+            self._indices[a, axis] = np.minimum(index, count - 1, out=index)
+        return self._indices[a, axis]

@@ -1,0 +1,111 @@
+"""`fit_supnorm`: from a sample in its own units to a density estimate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from densitylab.arrays import Floats, as_points
+from densitylab.errors import InputError, one_of, per_axis, real_number, whole_number
+from densitylab.samples.prepare import Box, Prepared, prepare
+from densitylab.supnorm.candidates import depth_limit, fit_partitions, fit_sample
+from densitylab.supnorm.model import MAX_DEGREE, dyadic_model
+from densitylab.supnorm.one_model import Candidate
+from densitylab.supnorm.penalty import CONSTANTS, penalties
+from densitylab.supnorm.tournament import Tournament
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SupNormFit:
+    """A density estimate. `candidate` is the winner as it lives on the unit cube."""
+
+    candidate: Candidate
+    box: Box
+    n: int
+    notes: tuple[str, ...] = ()
+    """What was done to the sample, and what limits the estimate, in sentences."""
+
+    @property
+    def levels(self) -> tuple[int, ...] | None:
+        """The selected j: 2^j cells along each axis. None when the zero function wins."""
+        return None if self.candidate.model.is_zero else self.candidate.model.levels
+
+    @property
+    def support(self) -> tuple[tuple[float, float], ...]:
+        """The (low, high) of the box on each axis."""
+        return tuple(zip(self.box.low.tolist(), self.box.high.tolist(), strict=True))
+
+    @property
+    def delta(self) -> float:
+        """The certified δ: how far T_m may lie above its least value, in units of density."""
+        return self.candidate.delta / self.box.volume
+
+    def pdf(self, points: ArrayLike) -> Floats:
+        """The estimate's positive part at points of shape (m,) or (m, d); 0 outside the box."""
+        x = as_points("points", points, len(self.box.low))
+        inside, values = self.box.contains(x), np.zeros(len(x))
+        values[inside] = np.maximum(self.candidate.function(self.box.to_unit(x[inside])), 0)
+        return values / self.box.volume
+
+    def __repr__(self) -> str:
+        return f"SupNormFit(levels={self.levels}, support={self.support}, n={self.n})"
+
+
+def fit_supnorm(
+    x: ArrayLike,
+    *,
+    degree: int | Sequence[int] = 1,
+    support: ArrayLike | None = None,
+    constants: str = "calibrated",
+    method: str = "partition",
+    levels: int | Sequence[int] | None = None,
+    penalty_scale: float = 1.0,
+) -> SupNormFit:
+    """Estimate a density in sup-norm by Maillard's ℓ-estimator, choosing a dyadic partition.
+
+    Cost: one pass over the sample for each finest partition, plus work bounded by the cell budget.
+
+    Args:
+        x: The sample, of shape (n,) or (n, d): an array or a data frame.
+        degree: Of the polynomials, 0 to 3: one for all axes, or one for each.
+        support: (low, high) for each axis. By default, the range of the bulk of the data.
+        constants: "calibrated" (ours, with no theorem) or "paper", under which the zero function
+            wins until n is many millions.
+        method: "partition".
+        levels: Skip the selection, and fit the one model with 2^levels cells along each axis.
+        penalty_scale: Multiplies the penalty. Larger values choose coarser partitions.
+    """
+    one_of("constants", constants, CONSTANTS)
+    one_of("method", method, ["partition"])
+    scale = real_number("penalty_scale", penalty_scale, 0)
+    sample = prepare(x, support)
+    d = sample.points.shape[1]
+    degrees = tuple(whole_number("degree", r, 0, MAX_DEGREE) for r in per_axis("degree", degree, d))
+    if levels is not None:
+        return _fit_one(sample, degrees, constants, levels)
+    chosen, notes = select(sample.points, sample.n, degrees, constants, scale), sample.notes
+    if sum(chosen.model.levels) == depth_limit(degrees):
+        notes += ("The partition is as fine as the cell budget allows: finer detail may be lost.",)
+    return SupNormFit(chosen, sample.box, sample.n, notes)
+
+
+def select(
+    points: Floats, n: int, degrees: tuple[int, ...], constants: str, penalty_scale: float = 1.0
+) -> Candidate:
+    """The winner among the dyadic partitions, for points in the unit cube."""
+    candidates = fit_partitions(points, n, degrees, constants)
+    pen = penalty_scale * penalties(candidates, n, constants)
+    return candidates[Tournament(candidates).winner(pen)]
+
+
+def _fit_one(
+    sample: Prepared, degrees: tuple[int, ...], constants: str, levels: int | Sequence[int]
+) -> SupNormFit:
+    j = tuple(
+        whole_number("levels", level, 0) for level in per_axis("levels", levels, len(degrees))
+    )
+    if sum(j) > (limit := depth_limit(degrees)):
+        raise InputError(f"levels add up to {sum(j)}, and the cell budget allows {limit} here.")
+    (fitted,) = fit_sample([dyadic_model(j, degrees, constants)], sample.points, sample.n)
+    return SupNormFit(fitted, sample.box, sample.n, sample.notes)

@@ -1,0 +1,57 @@
+"""The penalty of Maillard's (14), with the paper's constants or with calibrated ones."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from densitylab.arrays import Floats
+from densitylab.supnorm.one_model import Candidate
+
+CONSTANTS = ("calibrated", "paper")
+
+CALIBRATED = {1: (0.7, 1.5), 2: (0.7, 1.0), 3: (1.0, 0.6)}
+"""c₁ and c₂ by dimension, as chosen by benchmarks/calibrate.py. Higher d uses those of d = 3."""
+
+
+def penalties(candidates: Sequence[Candidate], n: int, constants: str) -> Floats:
+    """Each candidate's penalty, for a sample of size n."""
+    d = len(candidates[0].model.bases)
+    if constants == "paper":
+        return _paper_penalties(candidates, n, d)
+    return np.dot(CALIBRATED[min(d, 3)], calibrated_terms(candidates, n))
+
+
+def complexity(n: int, d: int) -> float:
+    """Γ of (7) for boxes, whose VC dimension is 2d."""
+    shattered = sum(math.comb(n, k) for k in range(min(2 * d, n) + 1))
+    return math.log(math.ceil(math.log2(n))) + math.log(2 * shattered)
+
+
+def _paper_penalties(candidates: Sequence[Candidate], n: int, d: int) -> Floats:
+    """pen_a(h) of (14), with the a = 3 of Theorem 5's proof. The zero function, h = ∞, pays 0."""
+    h, heights = _heights(candidates)
+    load = (complexity(n, d) + 3 * np.log(np.maximum(1 / h, 1))) / h
+    return math.sqrt(4 / 3) * (29 * np.sqrt(heights.max(axis=1) * load / n) + 29**2 * load / n)
+
+
+def calibrated_terms(candidates: Sequence[Candidate], n: int) -> Floats:
+    """The two terms that c₁ and c₂ multiply: √(|p̂|_h Λ/(hn)) and Λ/(hn), shape (2, candidates).
+
+    |p̂|_h looks only at windows at least as large as the model's own. Λ = log(1 + N/4) stands for
+    the paper's Γ + a·log₋h, where N = 1/(|p̂|_h (μ + h)) windows as full as the fullest would hold
+    the whole sample: only about that many compete for the largest error.
+    """
+    h, heights = _heights(candidates)
+    volume = np.array([c.model.window_volume for c in candidates])
+    height = np.where(volume >= volume[:, None] * (1 - 1e-9), heights, 0).max(axis=1)
+    load = np.log1p(1 / (4 * height * (volume + h))) / (h * n)
+    return np.stack([np.sqrt(height * load), load])
+
+
+def _heights(candidates: Sequence[Candidate]) -> tuple[Floats, Floats]:
+    """Each h, and the |p̂|_h of Definition 5 for each h (row) over each model's windows (column)."""
+    h = np.array([c.model.h for c in candidates])
+    volume = np.array([c.model.window_volume for c in candidates])
+    fullest = np.array([c.empirical.max() for c in candidates])
+    return h, fullest / (volume + h[:, None])

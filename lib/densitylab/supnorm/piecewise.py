@@ -1,0 +1,102 @@
+"""Piecewise polynomials on a regular partition of the unit cube (Maillard, Definition 4)."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.polynomial import legendre
+from scipy import sparse
+
+from densitylab.arrays import Floats, Ints
+
+Matrix: TypeAlias = Floats | sparse.csr_array
+
+_DENSE_ENTRIES = 2**14
+"""Up to this size a dense product is quicker than a sparse one."""
+
+
+def along_axes(matrices: Sequence[Matrix], tensor: Floats) -> Floats:
+    """Apply one matrix to each axis of a tensor."""
+    for matrix in matrices:
+        tensor = along_first_axis(matrix, tensor)
+    return tensor.reshape([matrix.shape[0] for matrix in matrices])
+
+
+def along_first_axis(matrix: Matrix, tensor: Floats) -> Floats:
+    """Apply a matrix to a tensor's first axis and move that axis last. Only the order is kept."""
+    columns = tensor.reshape(matrix.shape[1], -1)
+    return np.dot(columns.T, matrix.T) if isinstance(matrix, np.ndarray) else (matrix @ columns).T
+
+
+@dataclass(frozen=True)
+class Basis:
+    """Along one axis: the Legendre polynomials up to `degree` on each of `cells` equal cells."""
+
+    cells: int
+    degree: int
+
+    @property
+    def size(self) -> int:
+        return self.cells * (self.degree + 1)
+
+    def locate(self, x: Floats) -> tuple[Ints, Floats]:
+        """Each point's cell, and the values there of that cell's polynomials: (m, degree + 1)."""
+        cell = np.clip((x * self.cells).astype(np.intp), 0, self.cells - 1)
+        within = 2 * (x * self.cells - cell) - 1
+        return cell, np.asarray(legendre.legvander(within, self.degree), dtype=float)
+
+    def values(self, x: Floats) -> Matrix:
+        """The matrix that takes coefficients to values at x."""
+        cell, values = self.locate(x)
+        return self._matrix(np.ones(len(x), dtype=np.intp), cell, values)
+
+    def integrals(self, starts: Floats, ends: Floats) -> Matrix:
+        """The matrix that takes coefficients to integrals over intervals, which may span cells."""
+        first = (starts * self.cells).astype(np.intp)
+        spanned = np.minimum(np.ceil(ends * self.cells).astype(np.intp), self.cells) - first
+        row = np.repeat(np.arange(len(starts)), spanned)
+        cell = first[row] + np.arange(len(row)) - (np.cumsum(spanned) - spanned)[row]
+        limits = 2 * np.clip(np.stack([starts[row], ends[row]]) * self.cells - cell, 0, 1) - 1
+        low, high = legendre.legvander(limits, self.degree + 1)
+        primitives = legendre.legint(np.eye(self.degree + 1))
+        return self._matrix(spanned, cell, (high - low) @ primitives / (2 * self.cells))
+
+    def _matrix(self, cells_per_row: Ints, cell: Ints, entries: Floats) -> Matrix:
+        rows, width = len(cells_per_row), self.degree + 1
+        columns = cell[:, None] * width + np.arange(width)
+        if rows * self.size <= _DENSE_ENTRIES:
+            dense = np.zeros((rows, self.size))
+            dense[np.repeat(np.arange(rows), cells_per_row)[:, None], columns] = entries
+            return dense
+        row_starts = np.concatenate([[0], np.cumsum(cells_per_row)]) * width
+        return sparse.csr_array((entries.ravel(), columns.ravel(), row_starts), (rows, self.size))
+
+
+@dataclass(frozen=True, eq=False)
+class Piecewise:
+    """A function on the unit cube: one coefficient for each product of the axes' basis functions.
+
+    Cells are closed on the left, so at an edge the function takes the value from its right.
+    """
+
+    bases: tuple[Basis, ...]
+    coefficients: Floats
+
+    def __call__(self, points: Floats) -> Floats:
+        """Values at points of shape (m, d). Cost: m times the number of coefficients in a cell."""
+        located = [basis.locate(x) for basis, x in zip(self.bases, points.T, strict=True)]
+        firsts = [cell * values.shape[1] for cell, values in located]
+        total = np.zeros(len(points))
+        for powers in itertools.product(*(range(basis.degree + 1) for basis in self.bases)):
+            term = self.coefficients[tuple(i + k for i, k in zip(firsts, powers, strict=True))]
+            for (_, values), power in zip(located, powers, strict=True):
+                term *= values[:, power]
+            total += term
+        return total
+
+    def on_grid(self, grid: Sequence[Floats]) -> Floats:
+        """Values on the product of one array of coordinates per axis."""
+        matrices = [basis.values(x) for basis, x in zip(self.bases, grid, strict=True)]
+        return along_axes(matrices, self.coefficients)
