@@ -117,9 +117,17 @@ def unit_integrals(wavelet: str) -> Floats:
 
 
 @cache
-def absolute_sum(wavelet: str) -> float:
-    """sup_x Σ_k |φ(x - k)|, with an allowance of 0.1% for what lies between the table's points."""
-    return 1.0 if wavelet == "haar" else 1.001 * float(np.abs(_table(wavelet)).sum(axis=1).max())
+def interpolation_constants(wavelet: str) -> tuple[float, float]:
+    """Λ = sup Σ_k |φ(x - k)|, and the K in |Σ_k c_k φ(x - k) - linear interpolant| ≤ K max |Δ²c|.
+
+    K exists since φ reproduces straight lines, so not for Haar. Both allow 1% for what lies
+    between the table's points.
+    """
+    table, nodes = _table(wavelet), np.arange(support(wavelet))
+    ramps = np.maximum(nodes - nodes[:, None], 0)
+    kernel = table @ ramps - np.maximum(nodes - (table @ nodes)[:, None], 0)  # Peano's
+    absolute_sum, curvature = (np.abs(rows).sum(axis=1).max() for rows in (table, kernel))
+    return 1.01 * float(absolute_sum), 1.01 * float(curvature)
 
 
 @cache

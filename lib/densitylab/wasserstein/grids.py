@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from densitylab.arrays import Floats, as_floats
 from densitylab.errors import InputError
-from densitylab.wasserstein.basis import Basis, absolute_sum, offset, support, unit_integrals
+from densitylab.wasserstein.basis import Basis, interpolation_constants, offset, unit_integrals
 from densitylab.wasserstein.series import Series
 
 
@@ -54,19 +54,22 @@ def expand(pdf: Callable[[Floats], ArrayLike], *, basis: Basis) -> Series:
 def value_range(series: Series) -> tuple[float, float]:
     """Bounds low ≤ f ≤ high. They are attained with Haar, and otherwise loosen as d grows.
 
-    The φ_lk sum to one, so f(x) is a weighted mean of nearby coefficients whose negative weights
-    total at most (Λ^d - 1)/2, where Λ = sup Σ_k |φ(· - k)|.
+    At a fine level, f is close to the multilinear interpolant of its scaling coefficients. The two
+    are exchanged one axis at a time, each at the price of that axis's second differences.
     """
     basis = series.basis
-    if basis.wavelet != "haar" and series.levels:
-        series = series.truncated(min(basis.max_levels, series.levels + 6))
-    low = high = series.scaling * np.sqrt(series.scaling.size)
-    shifts = range(min(support(basis.wavelet), len(low)))
-    for axis in range(basis.d):
-        low = reduce(np.minimum, [np.roll(low, shift, axis) for shift in shifts])
-        high = reduce(np.maximum, [np.roll(high, shift, axis) for shift in shifts])
-    overshoot = (absolute_sum(basis.wavelet) ** basis.d - 1) / 2 * (high - low)
-    return float((low - overshoot).min()), float((high + overshoot).max())
+    if basis.wavelet == "haar" or not series.levels:
+        values, error = series.scaling, 0.0
+    else:
+        values = series.truncated(min(basis.max_levels, series.levels + 6)).scaling
+        growth, curvature = interpolation_constants(basis.wavelet)
+        bends = [
+            np.abs(np.roll(values, 1, axis) - 2 * values + np.roll(values, -1, axis)).max()
+            for axis in range(basis.d)
+        ]
+        error = curvature * np.sort(bends)[::-1] @ growth ** np.arange(basis.d)
+    scale = np.sqrt(values.size)
+    return float(scale * (values.min() - error)), float(scale * (values.max() + error))
 
 
 def _overlap(basis: Basis, array: Floats, direction: int) -> Floats:
