@@ -1,0 +1,1 @@
+"""The Streamlit side of the dashboard. Nothing else in the package imports Streamlit."""

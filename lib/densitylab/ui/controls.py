@@ -1,0 +1,104 @@
+"""The widget for each kind of setting. Widgets only mirror the view; `link` holds the state."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from densitylab.ui import link
+from densitylab.views.base import View
+from densitylab.views.kinds import Choice, Flag, Kind, Number, PerAxis, Whole
+from densitylab.views.words import COORDINATES, number
+
+_MOST_STOPS = 500
+_MOST_BUTTONS = 4
+
+
+def control(view: View[Any], name: str) -> None:
+    """Draw the control of one setting, greyed out if the setting has no effect."""
+    setting, value = view.settings()[name], getattr(view, name)
+    kind, key = setting.kind_in(view), f"{view.address}-{name}"
+    look = {"help": setting.help, "disabled": name in view.unused()}
+
+    def choose(chosen: object) -> None:
+        link.choose(view, name, chosen)
+
+    if isinstance(kind, PerAxis):
+        _per_axis(setting.label, kind, value, key, choose, look)
+    elif name == "seed" and isinstance(kind, Whole):
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            _widget(setting.label, kind, value, key, choose, look)
+            following = ((value + 1) % (int(kind.high) + 1),)
+            st.button("New sample", on_click=choose, args=following, disabled=name in view.unused())
+    else:
+        _widget(setting.label, kind, value, key, choose, look)
+
+
+def mirrored(key: str, value: object, choose: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report a change to `choose`."""
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: choose(st.session_state[key])}
+
+
+def _widget(
+    label: str,
+    kind: Kind,
+    value: Any,
+    key: str,
+    choose: Callable[[Any], None],
+    look: dict[str, Any],
+) -> None:
+    common = look | mirrored(key, value, choose)
+    if isinstance(kind, Flag):
+        st.toggle(label, **common)
+    elif isinstance(kind, Choice):
+        _options(label, dict(kind.options), common)
+    elif isinstance(kind, Whole) and not kind.log and kind.high - kind.low > _MOST_STOPS:
+        st.number_input(label, int(kind.low), int(kind.high), **common)
+    elif isinstance(kind, Number):
+        # A link may hold a value between two stops.
+        stops = {stop: number(stop, 7) for stop in sorted({*kind.stops(), value})}
+        if isinstance(kind, Whole) and len(stops) <= _MOST_BUTTONS + 1:
+            _options(label, stops, common)
+        else:
+            st.select_slider(label, list(stops), format_func=stops.__getitem__, **common)
+
+
+def _options(label: str, options: dict[Any, str], common: dict[str, Any]) -> None:
+    """A row of buttons where the labels fit in one, else a list."""
+    if sum(len(text) + 4 for text in options.values()) <= 30:
+        st.segmented_control(
+            label,
+            list(options),
+            format_func=options.__getitem__,
+            required=True,
+            width="stretch",
+            **common,
+        )
+    else:
+        st.selectbox(label, list(options), format_func=options.__getitem__, **common)
+
+
+def _per_axis(
+    label: str,
+    kind: PerAxis,
+    values: tuple[float, ...],
+    key: str,
+    choose: Callable[[Any], None],
+    look: dict[str, Any],
+) -> None:
+    for axis, value in enumerate(values):
+
+        def choose_axis(chosen: float, axis: int = axis) -> None:
+            choose((*values[:axis], chosen, *values[axis + 1 :]))
+
+        along = f" along {COORDINATES[axis]}" if len(values) > 1 else ""
+        _widget(label + along, kind.each, value, f"{key}-{axis}", choose_axis, look)
+    if kind.axes > 1:
+
+        def choose_separately(separate: bool) -> None:
+            choose(values[:1] * (kind.axes if separate else 1))
+
+        look = look | {"help": "Give each axis its own value, for an anisotropic density."}
+        _widget("One per axis", Flag(), len(values) > 1, f"{key}-each", choose_separately, look)

@@ -1,0 +1,33 @@
+"""The address bar holds every choice that the visitor has made. This module reads and writes it."""
+
+from typing import Any
+
+import streamlit as st
+
+from densitylab.views.base import View
+from densitylab.views.kinds import spell
+from densitylab.views.settings import SHARED
+
+
+def follow(address: str) -> None:
+    """Call once a run. Streamlit empties the query on a change of page, so this refills it."""
+    memory: dict[str, dict[str, str]] = st.session_state.setdefault("choices", {})
+    if st.session_state.get("address") != address and not st.query_params:
+        remembered = memory.get("shared", {}) | memory.get(address, {})
+        if remembered:
+            st.query_params.from_dict(remembered)
+    st.session_state["address"] = address
+    choices = st.query_params.to_dict()
+    memory["shared"] = {name: text for name, text in choices.items() if name in SHARED}
+    memory[address] = {name: text for name, text in choices.items() if name not in SHARED}
+
+
+def choose(view: View[Any], name: str, value: object) -> None:
+    """Record a choice. Call it from a widget's callback, which runs before the page does."""
+    settings, choices = view.settings(), st.query_params.to_dict()
+    if not settings[name].display_only:
+        for picked in (other for other, setting in settings.items() if setting.picked):
+            choices.pop(picked, None)
+    if text := spell(value):
+        choices[name] = text
+    st.query_params.from_dict(choices)

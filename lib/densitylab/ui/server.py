@@ -1,0 +1,27 @@
+"""Start the dashboard's server."""
+
+import socket
+
+from streamlit.web import cli
+
+from densitylab.errors import InputError
+from densitylab.locations import APP_ROOT
+
+
+def serve(address: str, port: int | None, *, open_browser: bool) -> None:
+    """Run until interrupted. Other options come from .streamlit/config.toml beside app.py."""
+    _check_free(address, port or 0)
+    flags = [f"--server.address={address}", f"--server.headless={not open_browser}"]
+    if port is not None:
+        flags.append(f"--server.port={port}")
+    cli.main(["run", str(APP_ROOT / "app.py"), *flags], prog_name="densitylab")
+
+
+def _check_free(address: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        socket.create_server((address, port), family=family).close()
+    except (OSError, TypeError) as error:
+        raise InputError(
+            f"Cannot listen on {address!r}: {error}. Try another --address or --port."
+        ) from None

@@ -1,0 +1,12 @@
+"""Plain text on a page. It is escaped, so nothing that came from a user can become markup."""
+
+from html import escape
+
+import streamlit as st
+
+
+def plain(text: str, style: str) -> None:
+    """`style` is a class of assets/style.css, without its "dl-"."""
+    role = ' role="status"' if style == "notice" else ""
+    unbroken = escape(text).replace(" = ", "&nbsp;=&nbsp;")
+    st.html(f'<p class="dl-{style}"{role}>{unbroken}</p>')

@@ -1,0 +1,1 @@
+"""The views: validated settings that run to a result, and its figures, table and summary."""

@@ -1,0 +1,86 @@
+"""What every view is and gives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from densitylab.views.settings import Setting, Unset
+
+Result = TypeVar("Result")
+
+
+class Picture(NamedTuple):
+    """A figure, with a title and a caption that tells a student how to read it, as plain text."""
+
+    title: str
+    figure: go.Figure
+    caption: str
+
+
+class Standing(NamedTuple):
+    """How far one of a view's numbers can be trusted. Departures from a paper are said here."""
+
+    quantity: str
+    kind: Literal["exact", "numerical", "Monte Carlo", "calibrated", "rate only"]
+    detail: str
+
+
+@dataclass(frozen=True)
+class Stage(Generic[Result]):
+    """A result so far, and the share of the work that is done."""
+
+    result: Result
+    done: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class View(ABC, Generic[Result]):
+    """Flat, validated settings. `run` computes a result, and the other methods only present it."""
+
+    address: ClassVar[str]
+    title: ClassVar[str]
+    source: ClassVar[str]
+    """The result of the paper that the view shows, explained in Markdown with LaTeX."""
+    formula: ClassVar[str]
+    """The formula behind the picture, in LaTeX."""
+
+    def __post_init__(self) -> None:
+        for name, setting in self.settings().items():
+            value = getattr(self, name)
+            value = setting.default_in(self) if isinstance(value, Unset) else value
+            object.__setattr__(self, name, setting.kind_in(self).check(name, value))
+
+    @classmethod
+    def settings(cls) -> dict[str, Setting]:
+        return {field.name: field.metadata["setting"] for field in fields(cls)}
+
+    def unused(self) -> set[str]:
+        """The settings that have no effect, given the others."""
+        return set()
+
+    @abstractmethod
+    def run(self) -> Result:
+        """Do the computing. Results are cached and shared, so keep them small and immutable."""
+
+    def stages(self) -> Iterator[Stage[Result]]:
+        """Results as they improve, ending with that of `run`. A long study overrides this."""
+        yield Stage(self.run(), 1.0)
+
+    @abstractmethod
+    def figures(self, result: Result) -> dict[str, Picture]:
+        """The pictures by name, the main one first."""
+
+    @abstractmethod
+    def table(self, result: Result) -> pd.DataFrame:
+        """The numbers behind the main pictures."""
+
+    @abstractmethod
+    def summary(self, result: Result) -> str:
+        """One short paragraph of plain text that reads the picture, with this run's numbers."""
+
+    @abstractmethod
+    def standing(self, result: Result) -> list[Standing]: ...

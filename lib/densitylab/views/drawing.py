@@ -1,0 +1,166 @@
+"""The look that all figures share: one colour, dash and symbol for each role."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from densitylab.arrays import Floats
+
+Trace = dict[str, Any]
+
+
+class Role(NamedTuple):
+    colour: str
+    dash: str
+    symbol: str
+
+    def tint(self, opacity: float) -> str:
+        red, green, blue = bytes.fromhex(self.colour[1:])
+        return f"rgba({red},{green},{blue},{opacity})"
+
+
+# Okabe and Ito's hues, at a lightness that has a contrast of 3:1 on white and on the dark theme.
+TRUTH = Role("#7d8590", "solid", "circle-open")
+ESTIMATE = Role("#1f7fd1", "solid", "circle")
+BOUND = Role("#d95f02", "dash", "diamond")
+ORACLE = Role("#009e73", "dot", "star")
+PEER = Role("#c262a0", "dashdot", "square")
+
+SEQUENTIAL = [[0, "#f4f8fc"], [0.35, "#a5cbe9"], [0.7, "#3d8fd1"], [1, "#0b3c73"]]
+DIVERGING = [[0, "#0b4f94"], [0.25, "#7fb5e0"], [0.5, "#f7f7f7"], [0.75, "#f3a96b"], [1, "#a33f00"]]
+INK = "#1c2430"
+"""For marks on top of a heatmap, whose colours are the same in both themes."""
+
+
+_LEGEND = {
+    "orientation": "h",
+    "x": 0,
+    "y": 1.02,
+    "yanchor": "bottom",
+    "font_size": 13,
+}
+
+
+def line(x: ArrayLike, y: ArrayLike, role: Role, name: str | None, **style: Any) -> Trace:
+    """A curve. Without a name it stays out of the legend. `style` uses Plotly's a_b names."""
+    return _scatter(x, y, name, "lines") | {
+        "line_color": role.colour,
+        "line_dash": role.dash,
+        "line_width": 2.5,
+        **style,
+    }
+
+
+def marks(x: ArrayLike, y: ArrayLike, role: Role, name: str | None, **style: Any) -> Trace:
+    """Separate points, as `line` draws a curve."""
+    return _scatter(x, y, name, "markers") | {
+        "marker_color": role.colour,
+        "marker_symbol": role.symbol,
+        "marker_size": 12,
+        "cliponaxis": False,
+        **style,
+    }
+
+
+def tag(x: float, y: float, text: str, role: Role, name: str | None = None, **style: Any) -> Trace:
+    """A white disc with a character or none on it, which reads on any ground."""
+    disc = {"marker_color": "white", "marker_symbol": "circle", "marker_size": 17 if text else 12}
+    ring = {"marker_line": {"color": role.colour, "width": 1.5 if text else 3}}
+    words = {"mode": "markers+text", "text": text, "textfont": {"color": INK, "size": 12}}
+    return marks([x], [y], role, name) | disc | ring | (words if text else {}) | style
+
+
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, role: Role, name: str | None) -> Trace:
+    """The shaded region between two curves."""
+    outline = np.r_[x, np.flip(x)], np.r_[low, np.flip(high)]
+    shade = {"fill": "toself", "fillcolor": role.tint(0.16), "hoverinfo": "skip"}
+    return line(*outline, role, name, line_width=0, **shade)
+
+
+def joined(pieces: Iterable[Sequence[float]]) -> Floats:
+    """The coordinates of several separate strokes, for one trace."""
+    return np.array([value for piece in pieces for value in (*piece, np.nan)])
+
+
+def heatmap(x: Floats, y: Floats, values: Floats, low: float, high: float, **style: Any) -> Trace:
+    """`values[i, k]` at (x[i], y[k]), coloured from `low` to `high`: two hues if `low` < 0."""
+    return {
+        "type": "heatmap",
+        "x": x,
+        "y": y,
+        "z": values.T.astype(np.float32),
+        "zmin": low,
+        "zmax": high,
+        "colorscale": DIVERGING if low < 0 else SEQUENTIAL,
+        "colorbar_thickness": 10,
+        "colorbar_outlinewidth": 0,
+        "colorbar_title_side": "right",
+        "hovertemplate": "(%{x:.3g}, %{y:.3g}): %{z:.3g}<extra></extra>",
+        **style,
+    }
+
+
+def axis(
+    title: str, span: Sequence[float] | None = None, *, log: bool = False, **style: Any
+) -> Any:
+    """A labelled axis. Give `span`, in the data's units, so that it holds still between runs."""
+    settings: dict[str, Any] = {
+        "title": {"text": title, "standoff": 9},
+        "tickfont_size": 13,
+        "automargin": True,
+        "zeroline": False,
+    }
+    if span is not None:
+        settings["range"] = [math.log10(end) for end in span] if log else list(span)
+    if log:
+        settings |= {"type": "log", "exponentformat": "power", "dtick": 1}
+    return settings | style
+
+
+def label(x: float, y: float, text: str, **style: Any) -> dict[str, Any]:
+    """Words inside the plot, in the theme's text colour. On a log axis give log₁₀ of the place."""
+    return {"x": x, "y": y, "text": text, "showarrow": False, "font": {"size": 13}, **style}
+
+
+def figure(
+    traces: Iterable[Trace], x: Any, y: Any, *, height: int = 380, **layout: Any
+) -> go.Figure:
+    """A figure with its legend above it. It has no ground of its own: a theme supplies that."""
+    shared = {
+        "template": {},
+        "xaxis": x,
+        "yaxis": y,
+        "height": height,
+        "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
+        "showlegend": True,
+        "legend": _LEGEND,
+    }
+    return go.Figure(list(traces), shared | layout)
+
+
+def round_up(value: float) -> float:
+    """The next of 1, 1.5, 2, 3, 4, 6, 8, 10, 15, …: an axis limit that seldom has to move."""
+    decade = 10.0 ** math.floor(math.log10(value))
+    return next(step * decade for step in (1, 1.5, 2, 3, 4, 6, 8, 10, 15) if step * decade >= value)
+
+
+def log_ticks(values: Floats) -> list[float]:
+    """Round numbers across the range of positive values, for a log scale."""
+    low, high = math.floor(math.log10(values.min())), math.ceil(math.log10(values.max()))
+    digits = (1, 2, 5) if high - low <= 3 else (1,)
+    return [digit * 10.0**power for power in range(low, high + 1) for digit in digits]
+
+
+def _scatter(x: ArrayLike, y: ArrayLike, name: str | None, mode: str) -> Trace:
+    return {
+        "type": "scatter",
+        "x": x,
+        "y": y,
+        "mode": mode,
+        "name": name or "",
+        "showlegend": name is not None,
+    }

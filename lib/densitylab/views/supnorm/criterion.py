@@ -1,0 +1,145 @@
+"""The picture of the criterion over all partitions. Each point carries its levels, for clicks."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+
+from densitylab.arrays import Floats
+from densitylab.views import drawing as draw
+from densitylab.views.kinds import spell
+from densitylab.views.words import number, vector
+
+Levels = tuple[int, ...]
+Places = dict[Levels, tuple[float, float]]
+
+_PANELS_ACROSS = 3
+_PALE_IS_LOW = [[0, "#fdf6d8"], [0.3, "#d3cdb8"], [0.65, "#8d929b"], [1, "#4a5362"]]
+
+
+class Flagged(NamedTuple):
+    """The partitions to point out. Each may be missing."""
+
+    selected: Levels | None
+    best: Levels | None = None
+    proof: Levels | None = None
+    picked: Levels | None = None
+
+
+_FLAGS = (
+    ("selected", draw.ESTIMATE, "circle", 18),
+    ("best in hindsight", draw.ORACLE, "star", 13),
+    ("Theorem 5", draw.BOUND, "diamond-open", 18),
+    (None, draw.PEER, "square-open", 22),
+)
+
+
+def criterion_figure(
+    levels: Sequence[Levels], criteria: Floats, errors: Floats | None, flagged: Flagged
+) -> go.Figure:
+    """A curve in d = 1, a triangle of squares in d = 2, and one triangle for each j₃ in d = 3."""
+    # A criterion can be exactly 0, which a log scale cannot show.
+    heights = np.maximum(criteria, criteria[criteria > 1e-12].min(initial=1) / 2)
+    d = len(levels[0])
+    places, figure = _curve(heights, errors) if d == 1 else _triangles(levels, heights)
+    shrink = 0.6 if d == 3 else 1
+    for (name, role, symbol, size), j in zip(_FLAGS, flagged, strict=True):
+        if j is not None and j in places:
+            outline = {"color": "white", "width": 2.5 if "open" in symbol else 1}
+            style = {"marker_symbol": symbol, "marker_size": size * shrink, "marker_line": outline}
+            x, y = places[j]
+            figure.add_trace(draw.marks([x], [y], role, name, hoverinfo="skip", **style))
+    notes = [
+        f"j = {vector(j)}<br>criterion {number(c)}" for j, c in zip(levels, criteria, strict=True)
+    ]
+    if errors is not None:
+        notes = [f"{note}<br>true error {number(e)}" for note, e in zip(notes, errors, strict=True)]
+    # Heatmaps and lines send no clicks, so unseen markers lie on top.
+    xs, ys = np.transpose([places[j] for j in levels])
+    unseen = {"opacity": 0, "marker_size": 24 * shrink, "hoverinfo": "text", "hovertext": notes}
+    labels = [[spell(j)] for j in levels]
+    return figure.add_trace(draw.marks(xs, ys, draw.TRUTH, None, customdata=labels, **unseen))
+
+
+def _curve(heights: Floats, errors: Floats | None) -> tuple[Places, go.Figure]:
+    j, quiet = np.arange(len(heights)), {"hoverinfo": "skip"}
+    traces = [draw.line(j, heights, draw.ESTIMATE, "criterion", mode="lines+markers", **quiet)]
+    if errors is not None:
+        traces.append(draw.line(j, errors, draw.ORACLE, "true error", **quiet))
+    ticks = draw.log_ticks(heights if errors is None else np.r_[heights, errors])
+    figure = draw.figure(
+        traces,
+        draw.axis("level j, for 2<sup>j</sup> cells", (-0.5, len(j) - 0.5), dtick=1 + len(j) // 14),
+        draw.axis("criterion", log=True, tickvals=ticks, ticktext=list(map(number, ticks))),
+    )
+    return {(k,): (k, height) for k, height in enumerate(heights.tolist())}, figure
+
+
+def _panel_corners(d: int, depth: int) -> list[tuple[int, int]]:
+    """Where each j₃ has its triangle, of side depth + 1 − j₃. Smaller ones are packed closer."""
+    if d == 2:
+        return [(0, 0)]
+    corners = []
+    for k in range(depth + 1):
+        row, column = divmod(k, _PANELS_ACROSS)
+        x = sum(depth + 2 - before for before in range(column))
+        y = -sum(max(depth + 2 - _PANELS_ACROSS * above, 3) for above in range(1, row + 1))
+        corners.append((x, y))
+    return corners
+
+
+def _triangles(levels: Sequence[Levels], heights: Floats) -> tuple[Places, go.Figure]:
+    d, depth = len(levels[0]), max(map(sum, levels))
+    corners = _panel_corners(d, depth)
+    # The whole square of each panel has places, so that a j beyond the budget can be marked too.
+    places: Places = {
+        (j1, j2, j3)[:d]: (x + j1, y + j2)
+        for j3, (x, y) in enumerate(corners)
+        for j1, j2 in np.ndindex(depth + 1 - j3, depth + 1 - j3)
+    }
+    at = np.array([places[j] for j in levels], dtype=int).T
+    xs, ys = (np.arange(along.min(), along.max() + 1.0) for along in at)
+    colours = np.full((len(xs), len(ys)), np.nan)
+    colours[tuple(at - at.min(axis=1, keepdims=True))] = logs = np.log10(heights)
+    ticks = draw.log_ticks(heights)
+    squares = draw.heatmap(xs, ys, colours, logs.min(), logs.max(), xgap=1, ygap=1) | {
+        "colorscale": _PALE_IS_LOW,
+        "hoverinfo": "skip",
+        "hovertemplate": None,
+        "colorbar_title_text": "criterion",
+        "colorbar_tickvals": np.log10(ticks),
+        "colorbar_ticktext": list(map(number, ticks)),
+    }
+    titles = [
+        draw.label(
+            x + (depth - k) / 4 + 0.7, y + depth - k, f"j₃ = {k}", xanchor="left", font={"size": 11}
+        )
+        for k, (x, y) in enumerate(corners if d == 3 else [])
+    ]
+    step = 1 if d == 2 else 3
+    across = _level_axis(
+        "j₁", {x for x, _ in corners}, xs, step, room=4 if d == 3 and depth < 5 else 0
+    )
+    upward = _level_axis("j₂", {y for _, y in corners}, ys, step, room=0)
+    return places, draw.figure([squares], across, upward, annotations=titles)
+
+
+def _level_axis(name: str, origins: set[int], span: Floats, step: int, room: int) -> Any:
+    """An axis whose count starts again from 0 at each panel's origin."""
+    starts = sorted(origins)
+    ends = [start - 1 for start in starts[1:]] + [math.ceil(span[-1]) + 1]
+    ticks = {
+        start + k: k
+        for start, end in zip(starts, ends, strict=True)
+        for k in range(0, end - start, step)
+    }
+    return draw.axis(
+        f"level {name} (each level halves the cells)" if name == "j₁" else f"level {name}",
+        (span[0] - 0.7, span[-1] + 0.7 + room),
+        showgrid=False,
+        tickangle=0,
+        tickvals=list(ticks),
+        ticktext=list(ticks.values()),
+    )

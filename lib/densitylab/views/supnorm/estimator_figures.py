@@ -1,0 +1,173 @@
+"""The figures of an estimate, its truth and its error. `cut` fixes the coordinates after x₁."""
+
+import math
+
+import numpy as np
+import plotly.graph_objects as go
+
+from densitylab.arrays import Floats
+from densitylab.supnorm.split import ErrorSplit, Fields
+from densitylab.views import drawing as draw
+from densitylab.views.supnorm.fitted import curve_grid, pixel_grid
+from densitylab.views.words import number
+
+Cut = tuple[float, ...]
+
+_CROSS = {"marker_symbol": "x", "marker_line": {"color": "white", "width": 1}, "marker_size": 13}
+
+
+def cross_section(split: ErrorSplit, cut: Cut) -> tuple[Floats, Fields]:
+    x = np.union1d(curve_grid(split.estimate.bases[0], split.truth), split.error.point[:1])
+    fields = split.on_grid([x, *np.reshape(cut, (-1, 1))])
+    return x, Fields(*(values.ravel() for values in fields))
+
+
+def _scales(split: ErrorSplit) -> tuple[float, float]:
+    """The tops of the scales of density and of error. The second moves only by factors of 2."""
+    top = draw.round_up(1.1 * split.truth.height)
+    largest = 1.05 * max(split.error.size, split.approximation.size, split.noise.size)
+    return top, top * 2.0 ** math.ceil(math.log2(largest / top))
+
+
+def curves(split: ErrorSplit, cut: Cut) -> go.Figure:
+    (x, fields), (top, reach) = cross_section(split, cut), _scales(split)
+    below = {"yaxis": "y2"}
+    shaded = {"fill": "tozeroy", "fillcolor": draw.PEER.tint(0.2), "line_dash": "solid"}
+    traces = [
+        draw.line(x, fields.truth, draw.TRUTH, "truth", line_width=2),
+        draw.line(x, fields.estimate, draw.ESTIMATE, "estimate", line_width=3),
+        draw.line(x, fields.error, draw.PEER, "error", line_width=2, **shaded, **below),
+        draw.line(
+            x,
+            fields.approximation,
+            draw.ORACLE,
+            "approximation",
+            line_width=2,
+            line_dash="dash",
+            **below,
+        ),
+    ]
+    if cut == split.error.point[1:]:
+        k = [abs(fields.error).argmax()]
+        traces += [
+            draw.marks(x[k], fields.error[k], draw.BOUND, "worst point", **_CROSS, **below),
+            draw.line(
+                x[k * 2],
+                [fields.truth[k[0]], fields.estimate[k[0]]],
+                draw.BOUND,
+                None,
+                line_dash="solid",
+                line_width=4,
+            ),
+        ]
+    highest = max(top, draw.round_up(fields.estimate.max() + 1e-9))
+    return draw.figure(
+        traces,
+        draw.axis("x₁" if cut else "x", (0, 1), anchor="y2"),
+        draw.axis("density", (0, highest), domain=[0.42, 1]),
+        yaxis2=draw.axis("error", (-reach, reach), domain=[0, 0.35], zeroline=True, nticks=5),
+        height=410,
+    )
+
+
+def bars(split: ErrorSplit) -> go.Figure:
+    sizes = [split.error.size, split.approximation.size, split.noise.size]
+    columns = {
+        "type": "bar",
+        "x": ["error", "approx-<br>imation", "noise"],
+        "y": sizes,
+        "text": list(map(number, sizes)),
+        "textposition": "outside",
+        "cliponaxis": False,
+        "marker_color": [draw.PEER.colour, draw.ORACLE.colour, draw.TRUTH.colour],
+        "hoverinfo": "skip",
+    }
+    upward = draw.axis("sup-norm", (0, 1.08 * _scales(split)[1]))
+    return draw.figure([columns], draw.axis("", tickangle=0), upward, showlegend=False, height=410)
+
+
+def _slice(split: ErrorSplit, grid: list[Floats], cut: Cut) -> Fields:
+    fields = split.on_grid([*grid, *np.reshape(cut[1:], (-1, 1))])
+    return Fields(*(values.reshape(len(grid[0]), -1) for values in fields))
+
+
+def heatmaps(split: ErrorSplit, cut: Cut) -> go.Figure:
+    x, y = grid = [pixel_grid(basis) for basis in split.estimate.bases[:2]]
+    fields, (top, reach) = _slice(split, grid, cut), _scales(split)
+    traces = [
+        draw.heatmap(x, y, fields.truth, 0, top, showscale=False),
+        draw.heatmap(x, y, fields.estimate, 0, top, xaxis="x2", colorbar_x=0.615),
+        draw.heatmap(x, y, fields.error, -reach, reach, xaxis="x3", colorbar_x=1.0),
+        draw.line(
+            [0, 1],
+            [cut[0]] * 2,
+            draw.TRUTH,
+            None,
+            xaxis="x3",
+            line_dash="dot",
+            line_color=draw.INK,
+            line_width=1,
+        ),
+    ]
+    if cut[1:] == split.error.point[2:]:
+        worst = np.reshape(split.error.point[:2], (2, 1))
+        traces.append(
+            draw.marks(worst[0], worst[1], draw.BOUND, "worst point", xaxis="x3", **_CROSS)
+        )
+    domains = {"truth": [0, 0.29], "estimate": [0.325, 0.615], "error": [0.71, 1]}
+    across = [draw.axis("x₁", (0, 1), domain=domain, dtick=0.5) for domain in domains.values()]
+    titles = [
+        draw.label(
+            domain[0], 1.01, name, xref="paper", yref="paper", xanchor="left", yanchor="bottom"
+        )
+        for name, domain in domains.items()
+    ]
+    figure = draw.figure(
+        traces,
+        across[0],
+        draw.axis("x₂", (0, 1)),
+        xaxis2=across[1],
+        xaxis3=across[2],
+        annotations=titles,
+        height=350,
+    )
+    return figure.update_layout(legend={"x": 1, "xanchor": "right"}, margin_t=30)
+
+
+def surface(split: ErrorSplit, cut: Cut) -> go.Figure:
+    x, y = grid = [pixel_grid(basis) for basis in split.estimate.bases[:2]]
+    fields, (top, _) = _slice(split, grid, cut), _scales(split)
+    rows, columns = (np.linspace(0, len(along) - 1, 13).astype(int) for along in grid)
+    strokes = [(np.full(len(y), x[i]), y, fields.truth[i]) for i in rows]
+    strokes += [(x, np.full(len(x), y[k]), fields.truth[:, k]) for k in columns]
+    mesh = {
+        name: draw.joined(stroke[a].tolist() for stroke in strokes) for a, name in enumerate("xyz")
+    }
+    traces: list[draw.Trace] = [
+        {
+            "type": "surface",
+            "x": x,
+            "y": y,
+            "z": fields.estimate.T.astype(np.float32),
+            "name": "estimate",
+            "colorscale": draw.SEQUENTIAL,
+            "cmin": 0,
+            "cmax": top,
+            "showscale": False,
+        },
+        {
+            "type": "scatter3d",
+            "mode": "lines",
+            "name": "truth",
+            "line": {"color": draw.TRUTH.colour, "width": 3},
+            **mesh,
+        },
+    ]
+    scene = {
+        "xaxis_title": "x₁",
+        "yaxis_title": "x₂",
+        "zaxis": {"title": "density", "range": [0, top]},
+        "aspectratio": {"x": 1.5, "y": 1.5, "z": 0.8},
+        "camera": {"eye": {"x": 1.2, "y": -1.7, "z": 0.8}, "center": {"z": -0.2}},
+    }
+    return draw.figure(traces, None, None, scene=scene, height=410)

@@ -1,0 +1,67 @@
+"""The picture of the worst polynomial and of the boxes that witness it."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from densitylab.supnorm.kappa import Witness, WorstCase
+from densitylab.views import drawing as draw
+from densitylab.views.base import Picture
+from densitylab.views.words import number
+
+_MOST_BOXES = 12
+"""There can be dozens, and those of least weight are near copies of the others."""
+
+
+def worst_picture(worst: WorstCase, position: float) -> Picture:
+    """In d = 3, the slice of the cell at x₃ = `position`."""
+    best, d = worst.witnesses[0], len(worst.peak)
+    sides = " × ".join(number(high - low, 2) for low, high in zip(best.low, best.high, strict=True))
+    return Picture(
+        "The worst polynomial on one cell" + f", at x₃ = {position:g}" * (d == 3),
+        _curve(worst) if d == 1 else _map(worst, position),
+        f"It has height 1 in the corner, and falls away so fast that no box scores more than κ. "
+        f"The box that best detects it measures {sides}. Other boxes tie with that one, so the "
+        "polynomial has no room to hide further."
+        + " Only boxes that cross the slice are drawn."
+        * (d == 3),
+    )
+
+
+def _curve(worst: WorstCase) -> go.Figure:
+    x, traces = np.linspace(0, 1, 201), []
+    for rank, box in enumerate(worst.witnesses):
+        inside = np.linspace(box.low[0], box.high[0], 60)
+        role = draw.ORACLE if rank == 0 else draw.TRUTH
+        name = {0: "best box", 1: "ties"}.get(rank)
+        shade = {"fillcolor": role.tint(0.45 if rank == 0 else 0.2), "line_width": 0}
+        traces.append(draw.band(inside, 0 * inside, worst.polynomial(inside), role, name) | shade)
+    traces += [
+        draw.line(x, worst.polynomial(x), draw.ESTIMATE, "polynomial"),
+        draw.line([0, 1], [worst.kappa] * 2, draw.ORACLE, "κ"),
+    ]
+    return draw.figure(
+        traces,
+        draw.axis("position in the cell", (0, 1)),
+        draw.axis("value", (-1.05, 1.05), zeroline=True),
+    )
+
+
+def _map(worst: WorstCase, position: float) -> go.Figure:
+    x, slices = np.linspace(0, 1, 97), [position] * (len(worst.peak) - 2)
+    best, *others = worst.witnesses[:_MOST_BOXES]
+
+    def outlines(boxes: list[Witness], role: draw.Role, name: str, width: float) -> draw.Trace:
+        crossing = [b for b in boxes if not slices or b.low[2] <= position <= b.high[2]]
+        xs = draw.joined((b.low[0], b.high[0], b.high[0], b.low[0], b.low[0]) for b in crossing)
+        ys = draw.joined((b.low[1], b.low[1], b.high[1], b.high[1], b.low[1]) for b in crossing)
+        return draw.line(xs, ys, role, name, line_width=width, line_dash="solid")
+
+    traces = [
+        draw.heatmap(x, x, worst.polynomial.on_grid(x, x, *slices), -1, 1, zsmooth="best"),
+        outlines(others, draw.TRUTH, "ties", 1),
+        outlines([best], draw.ORACLE, "best box", 4),
+    ]
+    span = (-0.01, 1.01)
+    return draw.figure(
+        traces, draw.axis("x₁", span, showgrid=False), draw.axis("x₂", span, showgrid=False)
+    )

@@ -1,0 +1,224 @@
+"""The `partition` view: the dyadic partition that the tournament selects, among all the others."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from densitylab.arrays import Floats
+from densitylab.densities.catalogue import FAMILIES
+from densitylab.samples.prepare import Box, prepare
+from densitylab.supnorm.contest import Contest, full_contest
+from densitylab.supnorm.one_model import Candidate
+from densitylab.supnorm.theorem5 import regularity
+from densitylab.views.base import Picture, Standing
+from densitylab.views.kinds import Choice, Number, PerAxis, Whole
+from densitylab.views.settings import DIMENSION, Setting
+from densitylab.views.supnorm.criterion import Flagged, Levels, criterion_figure
+from densitylab.views.supnorm.datasets import DATASETS, load
+from densitylab.views.supnorm.fitted import MOST_POINTS, Scene, cells_figure
+from densitylab.views.supnorm.sampled import (
+    AXIS_SMOOTHNESS,
+    DENSITY,
+    ERROR_STANDING,
+    Sampled,
+    family_titles,
+)
+from densitylab.views.words import COORDINATES, cells, number, vector
+
+
+@dataclass(frozen=True, eq=False)
+class PartitionResult:
+    scene: Scene
+    notes: tuple[str, ...]
+    levels: list[Levels]
+    """The partitions that competed. The next three arrays follow this order."""
+    penalties: Floats
+    criteria: Floats
+    errors: Floats | None
+    zero_criterion: float | None
+    flagged: Flagged
+    shown: Candidate
+
+    def error(self, levels: Levels) -> float:
+        return np.nan if self.errors is None else float(self.errors[self.levels.index(levels)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Partition(Sampled[PartitionResult]):
+    address = "partition"
+    title = "Letting the data choose the cells"
+    source = (
+        "Maillard (2022), Section 4 and Theorem 5. Each partition $\\mathbf{j}$ halves axis $i$ "
+        "$j_i$ times, and enters its own fit $p$. In a duel with a rival $q$, we find the window "
+        "$C$ where the two differ most, and $T$ measures how far the sample's share of $C$ "
+        "contradicts $p$. Small windows are noisy, so they pay a penalty. The fit whose worst "
+        "duel is mildest wins.\n\n"
+        "Theorem 5 says that this reaches the best possible rate without being told the "
+        "smoothness of any axis. Its proof compares the winner with a partition chosen from the "
+        "true smoothness, which ignores constants and so may lie a few levels off."
+    )
+    formula = (
+        r"\hat p = \arg\min_p \Big\{ \max_q \big[T(p,q) - \mathrm{pen}(q)\big] + \mathrm{pen}(p) "
+        r"\Big\}, \qquad T(p,q) = \pm\frac{P(C) - P_n(C)}{\mu(C) + h_p \wedge h_q}"
+    )
+
+    d: int = DIMENSION.default(2)
+    density: str = DENSITY.default(
+        "lacunary",
+        label="Source of the sample",
+        kind=lambda view: Choice(family_titles(view) | {k: v.title for k, v in DATASETS.items()}),
+        help=DENSITY.help + " Real data, with no known truth, are at the end of the list.",
+    )
+    smoothness: tuple[float, ...] = AXIS_SMOOTHNESS.default((0.5, 2.0))
+    position: float = Setting(
+        "Slice along the third axis",
+        Number(0, 1, 0.05),
+        "Where the box is cut, from its low end to its high end.",
+        display_only=True,
+    ).default(0.45)
+    levels: tuple[int, ...] = Setting(
+        "Partition shown",
+        lambda view: PerAxis(Whole(0, 30), view.d, may_be_empty=True),
+        "The levels j of a partition to show in place of the selected one.",
+        picked=True,
+    ).default(())
+
+    def unused(self) -> set[str]:
+        fixed = {"n", "seed"} if self.density in DATASETS else set()
+        return super().unused() | fixed | ({"position"} if self.d < 3 else set())
+
+    def run(self) -> PartitionResult:
+        scene, notes, contest, proof = _contest(replace(self, penalty=1.0, position=0.0, levels=()))
+        candidates = contest.candidates
+        criteria = contest.criteria(self.penalty) / scene.box.volume
+        first = int(candidates[0].model.is_zero)
+        levels = [candidate.model.levels for candidate in candidates[first:]]
+        errors = None if contest.errors is None else contest.errors[first:]
+        winner, wanted = contest.winner(self.penalty), self._wanted()
+        flagged = Flagged(
+            selected=levels[winner - first] if winner >= first else None,
+            best=None if errors is None else levels[errors.argmin()],
+            proof=proof,
+            picked=wanted if wanted in levels else None,
+        )
+        return PartitionResult(
+            scene,
+            notes,
+            levels,
+            self.penalty * contest.penalties[first:] / scene.box.volume,
+            criteria[first:],
+            errors,
+            float(criteria[0]) if first else None,
+            flagged,
+            candidates[first + levels.index(wanted) if flagged.picked else winner],
+        )
+
+    def _wanted(self) -> Levels:
+        return self.levels * self.d if len(self.levels) == 1 else self.levels
+
+    def figures(self, result: PartitionResult) -> dict[str, Picture]:
+        scene, model = result.scene, result.shown.model
+        title = "The zero function" if model.is_zero else cells(model.levels).capitalize()
+        title += ", as you picked" if result.flagged.picked else ", as selected"
+        if self.d == 3:
+            height = float(scene.box.from_unit(2, np.array(self.position)))
+            title += f", at {scene.names[2]} = {number(height)}"
+        origin = (
+            f"Data: {DATASETS[self.density].credit}"
+            if scene.truth is None
+            else FAMILIES[self.density].description
+        )
+        return {
+            "cells": Picture(
+                title,
+                cells_figure(scene, result.shown.function, self.position),
+                f"Each cell holds its own polynomial of degree {self.degree}. "
+                + "The points are those of the layer of cells that the slice cuts. " * (self.d == 3)
+                + " ".join([origin, *result.notes]),
+            ),
+            "criterion": Picture(
+                f"Every partition's criterion ({self.constants_label()})",
+                criterion_figure(result.levels, result.criteria, result.errors, result.flagged),
+                "The lowest criterion wins. Coarse partitions lose duels, and fine ones pay a high "
+                "penalty."
+                + " There is one triangle for each level j₃." * (self.d == 3)
+                + " The square is your pick." * (result.flagged.picked is not None),
+            ),
+        }
+
+    def table(self, result: PartitionResult) -> pd.DataFrame:
+        table = pd.DataFrame(result.levels, columns=[f"j{axis + 1}" for axis in range(self.d)])
+        table["penalty"], table["criterion"] = result.penalties, result.criteria
+        if result.errors is not None:
+            table["sup-norm error"] = result.errors
+        for name in ("selected", "best", "proof"):
+            table[name] = [j == getattr(result.flagged, name) for j in result.levels]
+        return table
+
+    def summary(self, result: PartitionResult) -> str:
+        selected, best, proof, picked = result.flagged
+        n, count = result.scene.n, len(result.levels)
+        if selected is None:
+            said = [
+                f"The zero function wins, with criterion {number(result.zero_criterion or 0)}. "
+                f"It pays no penalty, while at n = {n:,} even one cell pays "
+                f"{number(result.penalties[0])}: the paper's constants need a far larger sample."
+            ]
+        else:
+            said = [
+                f"From {n:,} points, the duels pick {cells(selected)} among {count} partitions.",
+                _hindsight(result, selected, best),
+            ]
+        if proof is not None:
+            beyond = "" if proof in result.levels else ", finer than any that competed"
+            said.append(f"Theorem 5's proof takes {cells(proof)}{beyond}.")
+        if picked is not None and best is not None:
+            said.append(f"Your pick has an error of {number(result.error(picked))}.")
+        elif picked is None and self.levels:
+            said.append(f"No partition has j = {vector(self._wanted())}, so the winner is shown.")
+        return " ".join(said) + self.jump_warning()
+
+    def standing(self, result: PartitionResult) -> list[Standing]:
+        standing = self.estimator_standing(result.shown.delta / result.scene.box.volume)
+        if result.errors is not None:
+            standing.append(ERROR_STANDING)
+        if result.flagged.proof is not None:
+            standing.append(
+                Standing(
+                    "The proof's partition",
+                    "rate only",
+                    "From Appendix C.2, with the truth's seminorms computed numerically, and "
+                    "smoothness capped at the degree plus 1.",
+                )
+            )
+        return standing
+
+
+def _hindsight(result: PartitionResult, selected: Levels, best: Levels | None) -> str:
+    if best is None:
+        return "These are real data: with no truth, there is no error to report."
+    error = number(result.error(selected))
+    if best == selected:
+        return f"That is also the best in hindsight, with a sup-norm error of {error}."
+    least = number(result.error(best))
+    return f"Its sup-norm error is {error}, and the best in hindsight ({cells(best)}) has {least}."
+
+
+@lru_cache(maxsize=4)
+def _contest(view: Partition) -> tuple[Scene, tuple[str, ...], Contest, Levels | None]:
+    """Kept between runs, since another penalty or a click on a partition needs no new duel."""
+    if view.density in DATASETS:
+        frame, truth, proof = load(view.density, view.d), None, None
+        sample, names = prepare(frame), tuple(frame.columns)
+        points, n, box, notes = sample.points, sample.n, sample.box, sample.notes
+        points = np.random.default_rng(0).permutation(points)  # the first ones are drawn
+    else:
+        truth, n, notes = view.truth(), view.n, ()
+        points, box = truth.sample(n, rng=view.seed), Box(np.zeros(view.d), np.ones(view.d))
+        names = COORDINATES[: view.d] if view.d > 1 else ("x",)
+        usable = regularity(truth, view.degrees())
+        proof = usable.proof_levels(n) if usable else None
+    contest = full_contest(points, n, view.degrees(), view.constants, truth)
+    return Scene(points[:MOST_POINTS].copy(), n, box, names, truth), notes, contest, proof

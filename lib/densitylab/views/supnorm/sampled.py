@@ -1,0 +1,107 @@
+"""The settings of the views that run the sup-norm estimator on a sample."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from densitylab.densities.catalogue import FAMILIES, SMOOTHNESS_RANGE, known_density
+from densitylab.densities.density import Density
+from densitylab.supnorm.model import MAX_DEGREE
+from densitylab.views.base import Result, Standing, View
+from densitylab.views.kinds import Choice, Number, PerAxis, Whole
+from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, SMOOTHNESS, Setting
+from densitylab.views.words import number
+
+
+def family_titles(view: Any) -> dict[str, str]:
+    return {name: family.title for name, family in FAMILIES.items() if view.d >= family.least_d}
+
+
+DENSITY = Setting(
+    "True density",
+    lambda view: Choice(family_titles(view)),
+    "The density that the sample is drawn from. The first three take the smoothness you choose.",
+)
+AXIS_SMOOTHNESS = Setting(
+    "Smoothness β", lambda view: PerAxis(Number(*SMOOTHNESS_RANGE, 0.25), view.d), SMOOTHNESS.help
+)
+DEGREE = Setting(
+    "Polynomial degree",
+    Whole(0, MAX_DEGREE),
+    "Along each axis of a cell. Degree 0 is a histogram. A degree can use smoothness up to itself "
+    "plus 1.",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sampled(View[Result]):
+    """A sample from a known density, and the choices that the estimator leaves open."""
+
+    d: int = DIMENSION.default(1)
+    density: str = DENSITY.default("cusp")
+    smoothness: tuple[float, ...] = AXIS_SMOOTHNESS.default((1.0,))
+    n: int = SAMPLE_SIZE.default(10_000)
+    seed: int = SEED.default(0)
+    degree: int = DEGREE.default(1)
+    constants: str = Setting(
+        "Constants",
+        Choice({"calibrated": "Calibrated", "paper": "Paper's"}),
+        "The paper's constants carry its theorems, but are so cautious that the zero function "
+        "wins until n is many millions. Calibrated ones come from simulations, with no theorem.",
+    ).default("calibrated")
+    penalty: float = Setting(
+        "Penalty multiplier",
+        Number(1e-8, 100, log=True),
+        "Scales the price of small cells. Too low, and noise wins. Too high, and detail goes.",
+    ).default(1.0)
+
+    def unused(self) -> set[str]:
+        family = FAMILIES.get(self.density)
+        return set() if family and family.follows_smoothness else {"smoothness"}
+
+    def truth(self) -> Density:
+        return known_density(self.density, d=self.d, smoothness=self.smoothness)
+
+    def degrees(self) -> tuple[int, ...]:
+        return (self.degree,) * self.d
+
+    def constants_label(self) -> str:
+        """Names the constants for a picture's title, since the default ones are not the paper's."""
+        scaled = f", penalty × {number(self.penalty)}" if self.penalty != 1 else ""
+        return ("paper's" if self.constants == "paper" else "calibrated") + f" constants{scaled}"
+
+    def jump_warning(self) -> str:
+        if self.density != "jump":
+            return ""
+        return " No cell edge ever falls on the jump, so this error cannot vanish as n grows."
+
+    def estimator_standing(self, delta: float) -> list[Standing]:
+        departures = (
+            "Unlike in the paper, one fit per partition competes, up to a budget of cells, and "
+            "windows take finitely many positions."
+        )
+        if self.constants == "paper":
+            choice = Standing(
+                "Penalty and choice",
+                "numerical",
+                f"With the {self.constants_label()} of (11), (14) and (17), and a = 3. "
+                f"{departures}"
+                + " At degree 0, where (17) is undefined, h is the cell's volume."
+                * (self.degree == 0),
+            )
+        else:
+            choice = Standing(
+                "Penalty and choice",
+                "calibrated",
+                "The penalty has the shape of (14), but its constants, its logarithm, h and the "
+                f"windows' size are ours, and no theorem covers them. {departures}",
+            )
+        certified = f"An ℓ-estimator on its partition, certified to δ = {number(delta, 2)}."
+        return [choice, Standing("Fit", "numerical", certified + " Its positive part is shown.")]
+
+
+ERROR_STANDING = Standing(
+    "Sup-norm errors",
+    "numerical",
+    "Searched for on a grid, on both sides of every cell edge and at the truth's singular points: "
+    "typically within 1%, and never above the true value. They belong to this one sample.",
+)

@@ -1,0 +1,1 @@
+"""The views of Deo and Randrianarisoa's confidence sets."""

@@ -1,0 +1,29 @@
+"""Numbers as they are written in sentences and labels."""
+
+import math
+from collections.abc import Sequence
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+COORDINATES = ("x₁", "x₂", "x₃")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """Rounded to significant digits, with a power of ten if it is very large or very small."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if value == 0 or 1e-3 <= abs(value) < 1e7:
+        return f"{float(f'{value:.{digits}g}'):,.10g}".replace("-", "−")
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+    return power if float(mantissa) == 1 else f"{number(float(mantissa), digits)}×{power}"
+
+
+def vector(values: Sequence[float]) -> str:
+    """One number alone, or several in brackets."""
+    inner = ", ".join(number(value) for value in values)
+    return inner if len(values) == 1 else f"({inner})"
+
+
+def cells(levels: Sequence[int]) -> str:
+    """A dyadic partition in words, such as "8 × 2 cells"."""
+    return " × ".join(f"{2**level:,}" for level in levels) + (" cells" if any(levels) else " cell")

@@ -1,0 +1,50 @@
+from typing import Any
+
+import streamlit as st
+
+from densitylab.ui.contents import SUP_NORM, WASSERSTEIN, Entry
+from densitylab.ui.page import show_picture
+from densitylab.ui.results import next_stage
+from densitylab.views.base import View
+from densitylab.views.supnorm.partition import Partition
+from densitylab.views.wasserstein.windows import Windows
+
+
+def links(entries: tuple[Entry, ...]) -> None:
+    for entry in entries:
+        label = f"**{entry.name}** · {entry.question}"
+        st.page_link(entry.script, label=label, icon=f":material/{entry.icon}:")
+
+
+def example(view: View[Any], name: str) -> None:
+    show_picture(view.figures(next_stage(view).result)[name], f"home-{name}")
+
+
+st.title("How well can a sample reveal its density?", anchor=False)
+st.markdown(
+    "Two papers answer, each for its own way of measuring error. Their methods really run here: "
+    "choose a dimension, a smoothness and a sample size, and see what happens."
+)
+left, right = st.columns(2, gap="medium", border=True)
+with left:
+    st.header("Right everywhere at once", anchor=False)
+    st.markdown(
+        "**Maillard (2022)** judges an estimate by its worst error at any point. He cuts space "
+        "into cells, fits a polynomial in each, and lets rival cuts duel over the data. The winner "
+        "is as accurate as the density's smoothness allows, without being told that smoothness."
+    )
+    links(SUP_NORM)
+with right:
+    st.header("Knowing how wrong you are", anchor=False)
+    st.markdown(
+        "**Deo and Randrianarisoa** ask for a margin of error that shrinks by itself when the "
+        "density is smooth. For the usual distances that is rarely possible. For the Wasserstein "
+        "distance, the cost of moving mass, it always is up to dimension 4, and often beyond."
+    )
+    links(WASSERSTEIN)
+
+left, right = st.columns(2, gap="medium")
+with left:
+    example(Partition(d=1, density="mw9"), "cells")
+with right:
+    example(Windows(), "map")

@@ -1,0 +1,5 @@
+from densitylab.ui.page import view_page
+from densitylab.views.supnorm.kappa import Kappa
+
+with view_page(Kappa, "degree", "u", "position") as page:
+    page.side_by_side("curves", "worst", widths=(6, 5))

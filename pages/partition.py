@@ -1,0 +1,26 @@
+import streamlit as st
+
+from densitylab.ui import link
+from densitylab.ui.controls import mirrored
+from densitylab.ui.page import view_page
+from densitylab.views.kinds import spell
+from densitylab.views.supnorm.partition import Partition
+from densitylab.views.words import cells
+
+with view_page(Partition, "density", "constants", "position") as page:
+
+    def pick(levels: str) -> None:
+        link.choose(page.view, "levels", levels)
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        page.picture("cells")
+    with right:
+        page.picture("criterion", on_click=pick)
+        options = {"": "the selected one"} | {spell(j): cells(j) for j in page.result.levels}
+        st.selectbox(
+            "Click any partition above to see its fit, or choose it here",
+            list(options),
+            format_func=options.__getitem__,
+            **mirrored("partition-levels", spell(page.result.flagged.picked or ()), pick),
+        )

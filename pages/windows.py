@@ -1,0 +1,6 @@
+from densitylab.ui.page import view_page
+from densitylab.views.wasserstein.windows import Windows
+
+with view_page(Windows, "s", "p") as page:
+    page.side_by_side("map", "width")
+    page.side_by_side("exponents", "verdicts")

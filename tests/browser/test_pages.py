@@ -1,0 +1,140 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from dashboard import CHART, server, settle
+from densitylab.ui.contents import SECTIONS
+from densitylab.views.registry import VIEWS
+from densitylab.views.supnorm.estimator import Estimator
+
+ENTRIES = [entry for section in SECTIONS.values() for entry in section]
+
+# The texts of a chart that stick out of it, and the legends that lie over a plot area.
+LAYOUT_FAULTS = """() => [...document.querySelectorAll('.js-plotly-plot')].flatMap(chart => {
+    const frame = chart.getBoundingClientRect(), box = node => node.getBoundingClientRect();
+    const outside = r => r.width && (r.left < frame.left - 2 || r.right > frame.right + 2
+        || r.top < frame.top - 2 || r.bottom > frame.bottom + 2);
+    const clipped = [...chart.querySelectorAll('.infolayer text, .xtick text, .ytick text')]
+        .filter(text => outside(box(text))).map(text => 'clipped: ' + text.textContent);
+    const areas = [...chart.querySelectorAll('.nsewdrag')].map(box);
+    const covering = [...chart.querySelectorAll('.legend')].map(box).filter(l => areas.some(
+        a => l.bottom > a.top + 2 && l.top < a.bottom && l.right > a.left && l.left < a.right));
+    const squeezed = areas.filter(a => a.width < 90 || a.height < 60);
+    return [...clipped, ...covering.map(() => 'legend'), ...squeezed.map(() => 'squeezed')];
+})"""
+
+
+def summary_of(view):
+    return view.summary(view.run())
+
+
+def choose(page, label, option):
+    page.get_by_role("radiogroup", name=label).get_by_role("radio", name=option).click()
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.address)
+def test_every_page_opens_from_a_deep_link_on_a_cold_server(page, entry):
+    with server() as address:
+        page.goto(f"{address}/{entry.address}?d=2")
+        expect(page).to_have_title(f"{entry.name} · densitylab")
+        expect(page.get_by_role("link", name="Home")).to_be_visible()
+        if entry.address in VIEWS:
+            expect(page.locator(CHART).first).to_be_visible()
+            expect(page.locator(".katex-display").first).to_be_attached()
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "",
+        *VIEWS,
+        "kappa?d=3",
+        "partition?d=1&levels=2",
+        "partition?d=3&levels=1,1,1",
+        "partition?density=gapminder&constants=paper",
+        "estimator?d=3",
+        "windows?d=3",
+    ],
+)
+def test_no_label_is_clipped_and_no_legend_covers_a_plot(page, address, link):
+    page.goto(f"{address}/{link}")
+    settle(page)
+    page.wait_for_timeout(500)
+    assert page.evaluate(LAYOUT_FAULTS) == []
+
+
+def test_the_front_page_leads_to_every_page(page, address):
+    page.goto(address)
+    for entry in ENTRIES:
+        link = page.get_by_test_id("stMain").get_by_role("link", name=entry.question)
+        expect(link).to_have_attribute("href", re.compile(f"{entry.address}$"))
+
+
+def test_controls_drive_the_page_and_the_link(page, address):
+    page.goto(f"{address}/estimator?n=777")
+    summary = page.locator(".dl-summary")
+    expect(summary).to_have_text(summary_of(Estimator(n=777)))
+    page.get_by_role("button", name="New sample").click()
+    expect(summary).to_have_text(summary_of(Estimator(n=777, seed=1)))
+    choose(page, "Dimension d", "2")
+    page.get_by_text("One per axis").click()
+    page.get_by_role("slider", name="along x₂").press("ArrowRight")
+    chosen = summary_of(Estimator(n=777, seed=1, d=2, smoothness=(0.75, 1)))
+    expect(summary).to_have_text(chosen)
+    page.reload()
+    expect(summary).to_have_text(chosen)
+
+
+def test_shared_values_follow_from_page_to_page(page, address):
+    page.goto(f"{address}/windows?d=8&n=500&smoothness=2&s=3")
+    settle(page)
+
+    def go(section, name):
+        page.get_by_role("banner").get_by_text(section).click()
+        page.get_by_role("menuitem", name=name).click()
+
+    go("Sup-norm estimation", "Estimate and truth")
+    expect(page.locator(".dl-notice")).to_contain_text("not 8. Using d=3 instead")
+    expect(page.locator(".dl-summary")).to_have_text(
+        summary_of(Estimator(d=3, n=500, smoothness=2))
+    )
+    go("Wasserstein confidence sets", "Adaptation windows")
+    expect(page.locator(".dl-summary")).to_contain_text(
+        "r = 2 can shrink at the rate of s = 3. In d = 8"
+    )
+
+
+def test_the_back_button_undoes_a_choice(page, address):
+    page.goto(f"{address}/kappa?degree=1")
+    choose(page, "Polynomial degree", "3")
+    expect(page.locator(".dl-summary")).to_contain_text("degree 3")
+    page.go_back()
+    expect(page.locator(".dl-summary")).to_contain_text("degree 1")
+
+
+def test_a_links_text_stays_text(page, address):
+    page.goto(f"{address}/estimator?n=<b>**lots**</b>")
+    expect(page.locator(".dl-notice")).to_contain_text("not '<b>**lots**</b>'. Using n=10000")
+    expect(page.locator(".dl-notice *")).to_have_count(0)
+
+
+def test_a_click_on_a_partition_shows_its_fit_until_the_sample_changes(page, address):
+    page.goto(f"{address}/partition")
+    settle(page)
+    title = page.locator(".dl-picture-title").first
+
+    def click(index):
+        page.wait_for_timeout(1000)  # for the redraw, and so that two clicks are no double click
+        page.locator(".scatterlayer .trace").last.locator(".point").nth(index).hover(force=True)
+        page.wait_for_selector(".hovertext")
+        page.mouse.down()
+        page.mouse.up()
+
+    for index, shown in ((4, "2 × 2 cells"), (9, "8 × 1 cells")):
+        click(index)
+        expect(title).to_have_text(f"{shown}, as you picked")
+    page.get_by_role("button", name="New sample").click()
+    expect(title).to_contain_text("as selected")
+    click(9)
+    expect(title).to_have_text("8 × 1 cells, as you picked")

@@ -1,0 +1,55 @@
+"""Start the dashboard on loopback and drive it in Chromium. The benchmarks use this too."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+
+COMMAND = (
+    sys.executable,
+    "-c",
+    "from densitylab.cli import main; main()",
+    "--no-browser",
+    "--port",
+)
+CHART = ".js-plotly-plot .main-svg"
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@contextmanager
+def server(command=COMMAND):
+    """Run `command PORT` from an empty folder, and give the server's address once it listens."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+        process = subprocess.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL)
+        try:
+            _wait_for(port, process)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _wait_for(port, process):
+    for _ in range(3000):
+        assert process.poll() is None, "The server stopped."
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
+            return
+        time.sleep(0.02)
+    raise TimeoutError("The server did not start.")
+
+
+def launch_chromium(playwright):
+    """The system's Chromium or Chrome, or else Playwright's own."""
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    return playwright.chromium.launch(executable_path=next(filter(None, found), None), args=_QUIET)
+
+
+def settle(page):
+    """Wait until the script has run to its end and a chart is drawn."""
+    page.wait_for_selector(f"{CHART}, [data-testid=stException]")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
