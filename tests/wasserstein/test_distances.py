@@ -41,6 +41,18 @@ def test_transport_matches_a_general_solver(shape, periodic, p):
         assert wasserstein(f, second=f, p=p, periodic=periodic) == pytest.approx(0, abs=1e-6)
 
 
+def test_transport_on_the_circle_never_adds_a_turn():
+    f, g = moved_bump(0.3, mass=0.5)
+    assert wasserstein(f, second=g) == pytest.approx(0.15, rel=1e-6)
+    pairs = [moved_bump(k / 20, resolution=6, mass=m) for k in range(-20, 21) for m in (0.5, 1)]
+    for sparse in np.random.default_rng(0).choice([0, 0, 1, 2], size=(40, 2, 16)):
+        pairs.append(tuple(row / row.mean() for row in sparse))
+    for f, g in pairs:
+        for p in (1, 2):
+            best = transport_plan(f, second=g, p=p).distance
+            assert wasserstein(f, second=g, p=p) == pytest.approx(best, abs=1e-6)
+
+
 @pytest.mark.parametrize("frequency", [1, 4])
 def test_a_ripple_has_its_closed_form_distances(frequency):
     f, g = ripple(frequency, resolution=12, amplitude=0.5)

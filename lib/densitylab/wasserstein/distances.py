@@ -14,6 +14,8 @@ from densitylab.wasserstein.norms import Sobolev, besov_norm
 from densitylab.wasserstein.series import Series
 from densitylab.wasserstein.transport import paired_grids, wasserstein
 
+_ATOMS = 8192
+
 
 @dataclass(frozen=True)
 class Distances:
@@ -62,12 +64,14 @@ def distances(
     sobolev, bound = loss.norm(difference), embedding(difference.basis, loss=loss)
     floors = float(f.min()), float(g.min())
     has_w2 = f.ndim == 1 and min(floors) >= 0
+    # Atoms inflate a W₂ below the cell width, so for it the cells are split.
+    fine_f, fine_g = (np.repeat(cells, max(1, _ATOMS // cells.size)) for cells in (f, g))
     return Distances(
         l1=float(gap.mean()),
         l2=math.sqrt(np.mean(gap**2)),
         sup=float(gap.max()),
         w1=wasserstein(f, second=g, periodic=periodic),
-        w2=wasserstein(f, second=g, p=2, periodic=periodic) if has_w2 else None,
+        w2=wasserstein(fine_f, second=fine_g, p=2, periodic=periodic) if has_w2 else None,
         sobolev=sobolev,
         w1_bound=None if bound is None else bound.w1(sobolev),
         w2_bound=None if bound is None else bound.w2(sobolev, floors=floors),

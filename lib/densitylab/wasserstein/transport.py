@@ -44,16 +44,32 @@ def wasserstein(first: ArrayLike, *, second: ArrayLike, p: int = 1, periodic: bo
 def line_distance(
     first: tuple[Floats, Floats], second: tuple[Floats, Floats], *, p: int, periodic: bool
 ) -> float:
-    """W_p between two (positions, masses) of equal total mass, on the circle or the line."""
+    """W_p between two (sorted positions, masses) of equal total mass, on the line or the circle.
+
+    On the circle it is the least cost on the line over where the second is cut open, and that cost
+    is convex in the cut. POT 0.9.7's own search, `wasserstein_circle`, can add a whole turn: for a
+    bump moved by 0.3 it returns 1.3.
+    """
     import ot
+    from scipy.optimize import minimize_scalar
 
     total = first[1].sum()
     if total == 0 or second[1].sum() == 0:
         return 0.0
     (u, a), (v, b) = ((at[mass > 0], mass[mass > 0] / mass.sum()) for at, mass in (first, second))
-    solver = ot.wasserstein_circle if periodic else ot.wasserstein_1d
-    cost = np.asarray(solver(u, v, a, b, p=p)).item()  # both return W_p^p
-    return float(max(total * cost, 0) ** (1 / p))
+    turns, quantiles = np.concatenate([v - 1, v, v + 1]), np.append(-1, np.tile(b, 3)).cumsum()
+
+    def cost(cut: float) -> float:
+        masses = np.diff(np.clip(quantiles, cut, cut + 1))
+        used = masses > 0
+        return float(ot.wasserstein_1d(u, turns[used], a, masses[used], p=p, require_sort=False))
+
+    if periodic:
+        search = minimize_scalar(cost, bounds=(-1, 1), method="bounded", options={"xatol": 1e-12})
+        least = search.fun
+    else:
+        least = ot.wasserstein_1d(u, v, a, b, p=p, require_sort=False)
+    return float((total * least) ** (1 / p))  # POT returns W_p^p
 
 
 def transport_plan(
