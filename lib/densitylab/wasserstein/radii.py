@@ -71,8 +71,11 @@ def radius_from(
     risk, z = float(weights @ risks), _quantile(method, recipe.alpha)
     slope, floor = 4 / n, float(_variances(recipe, n, d)[j])
     if method == "sharp":
-        height = min(max(1 + float(energies.sum()), 1), recipe.M)  # estimates ∫f²
-        shares = weights * (np.maximum(risks, 0) + np.sqrt(2 * level_sizes(j, d)) / n)
+        spreads = np.sqrt(2 * level_sizes(j, d)) / n
+        # `height` estimates ∫f². It is low just when U is low, so it gets the same z deviations.
+        height = 1 + max(float(energies.sum()), 0) + z * float(np.linalg.norm(spreads))
+        height = min(height, recipe.M)
+        shares = weights * (np.maximum(risks, 0) + spreads)
         slope, floor = slope * height * float(weights @ shares / shares.sum()), height * floor
     else:
         slope, floor = slope * recipe.M * float(weights.max()), recipe.M**2 * floor
