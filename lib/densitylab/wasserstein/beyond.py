@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from numpy.typing import ArrayLike
 
+from densitylab.arrays import as_floats
 from densitylab.errors import InputError, real_number
 from densitylab.montecarlo import Seed
 from densitylab.wasserstein.assumptions import excess_levels
@@ -56,7 +57,8 @@ def pretested_set(
     basis, points = unit_sample(
         x, wavelet=recipe.wavelet, periodic=recipe.periodic, least=LEAST_POINTS
     )
-    options = [replace(recipe, r=real_number("smoother", s, recipe.r)) for s in smoother]
+    listed = as_floats("smoother", smoother).ravel()
+    options = [replace(recipe, r=real_number("smoother", s, recipe.r)) for s in listed.tolist()]
     if not options:
         raise InputError("smoother must list at least one smoothness above recipe.r.")
     levels = min(basis.max_levels, printed_levels(len(points), basis.d, recipe.r))
