@@ -1,13 +1,12 @@
 """The dashboard's entry point: its look, its menu, and the choices that pages share."""
 
-from pathlib import Path
-
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
+from densitylab.locations import ASSETS
 from densitylab.ui import link
+from densitylab.ui.chart import LIBRARY_ROUTE
 from densitylab.ui.contents import SECTIONS
-
-ASSETS = Path(__file__).parent / "assets"
 
 
 def main() -> None:
@@ -26,5 +25,8 @@ def main() -> None:
     page.run()
 
 
+# The matrices here are small, so BLAS threads would only spin on cores that visitors need.
+threadpool_limits(1, user_api="blas")
+
 # As a plain script, a deep link to a cold server would run the file in pages/ without this one.
-app = st.App(main)
+app = st.App(main, routes=[LIBRARY_ROUTE])

@@ -138,3 +138,20 @@ def test_a_click_on_a_partition_shows_its_fit_until_the_sample_changes(page, add
     expect(title).to_contain_text("as selected")
     click(9)
     expect(title).to_have_text("8 × 1 cells, as you picked")
+
+
+def test_a_chart_keeps_its_zoom_and_follows_the_theme(page, address):
+    page.goto(f"{address}/estimator")
+    settle(page)
+    chart, summary = page.locator(".js-plotly-plot").first, page.locator(".dl-summary")
+    area = chart.locator(".nsewdrag").first.bounding_box()
+    page.mouse.move(area["x"] + 100, area["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(area["x"] + 300, area["y"] + 120, steps=5)
+    page.mouse.up()
+    page.get_by_role("button", name="New sample").click()
+    expect(summary).to_have_text(summary_of(Estimator(seed=1)))
+    page.emulate_media(color_scheme="dark")
+    expect(chart.locator(".xtitle")).to_have_css("fill", "rgb(232, 236, 241)")
+    low, high = chart.evaluate("chart => chart.layout.xaxis.range")
+    assert 0.1 < low < high < 0.6

@@ -8,6 +8,7 @@ from typing import Any, Generic
 import streamlit as st
 
 from densitylab.errors import InputError
+from densitylab.ui.chart import chart
 from densitylab.ui.controls import control
 from densitylab.ui.results import next_stage
 from densitylab.ui.text import plain
@@ -21,11 +22,6 @@ _BADGES = {
     "Monte Carlo": "violet",
     "calibrated": "orange",
     "rate only": "gray",
-}
-_TOOLBAR = {
-    "displaylogo": False,
-    "showSendToCloud": False,
-    "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
 }
 
 
@@ -45,22 +41,8 @@ class Page(Generic[Result]):
 
 
 def show_picture(picture: Picture, key: str, on_click: Callable[[Any], None] | None = None) -> None:
-    """`on_click` is given the first item of the clicked point's `customdata`."""
-
-    def clicked() -> None:
-        for point in st.session_state[key].selection.points[:1]:
-            if on_click and "customdata" in point:
-                on_click(point["customdata"][0])
-
     plain(picture.title, "picture-title")
-    st.plotly_chart(
-        picture.figure,
-        key=key,
-        config=_TOOLBAR,
-        alt=picture.title,
-        on_select=clicked if on_click else "ignore",
-        selection_mode="points",
-    )
+    chart(picture.figure, picture.title, key, on_click)
     plain(picture.caption, "caption")
 
 

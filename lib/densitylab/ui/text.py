@@ -1,5 +1,6 @@
 """Plain text on a page. It is escaped, so nothing that came from a user can become markup."""
 
+import re
 from html import escape
 
 import streamlit as st
@@ -8,5 +9,5 @@ import streamlit as st
 def plain(text: str, style: str) -> None:
     """`style` is a class of assets/style.css, without its "dl-"."""
     role = ' role="status"' if style == "notice" else ""
-    unbroken = escape(text).replace(" = ", "&nbsp;=&nbsp;")
+    unbroken = re.sub(" ([=×]) ", r"&nbsp;\1&nbsp;", escape(text))
     st.html(f'<p class="dl-{style}"{role}>{unbroken}</p>')

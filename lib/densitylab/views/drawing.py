@@ -41,7 +41,16 @@ _LEGEND = {
     "x": 0,
     "y": 1.02,
     "yanchor": "bottom",
-    "font_size": 13,
+}
+_GRID = {"gridcolor": "rgba(125,133,144,0.22)", "zerolinecolor": "rgba(125,133,144,0.6)"}
+_WALL = {"gridcolor": "rgba(125,133,144,0.4)", "showbackground": False}
+_TEMPLATE = {
+    "layout": {
+        "font": {"size": 13},
+        "xaxis": {**_GRID, "showgrid": False, "automargin": True, "ticks": "outside", "ticklen": 4},
+        "yaxis": {**_GRID, "automargin": True},
+        "scene": {"xaxis": _WALL, "yaxis": _WALL, "zaxis": _WALL},
+    }
 }
 
 
@@ -110,7 +119,6 @@ def axis(
     """A labelled axis. Give `span`, in the data's units, so that it holds still between runs."""
     settings: dict[str, Any] = {
         "title": {"text": title, "standoff": 9},
-        "tickfont_size": 13,
         "automargin": True,
         "zeroline": False,
     }
@@ -123,7 +131,7 @@ def axis(
 
 def label(x: float, y: float, text: str, **style: Any) -> dict[str, Any]:
     """Words inside the plot, in the theme's text colour. On a log axis give log₁₀ of the place."""
-    return {"x": x, "y": y, "text": text, "showarrow": False, "font": {"size": 13}, **style}
+    return {"x": x, "y": y, "text": text, "showarrow": False, **style}
 
 
 def figure(
@@ -131,11 +139,11 @@ def figure(
 ) -> go.Figure:
     """A figure with its legend above it. It has no ground of its own: a theme supplies that."""
     shared = {
-        "template": {},
+        "template": _TEMPLATE,
         "xaxis": x,
         "yaxis": y,
         "height": height,
-        "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
+        "margin": {"l": 62, "r": 16, "t": 32, "b": 50},
         "showlegend": True,
         "legend": _LEGEND,
     }

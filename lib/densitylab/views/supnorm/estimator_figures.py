@@ -166,7 +166,7 @@ def surface(split: ErrorSplit, cut: Cut) -> go.Figure:
     scene = {
         "xaxis_title": "x₁",
         "yaxis_title": "x₂",
-        "zaxis": {"title": "density", "range": [0, top]},
+        "zaxis": {"title": "density", "range": [0, max(top, fields.estimate.max())]},
         "aspectratio": {"x": 1.5, "y": 1.5, "z": 0.8},
         "camera": {"eye": {"x": 1.2, "y": -1.7, "z": 0.8}, "center": {"z": -0.2}},
     }

@@ -1,0 +1,57 @@
+"""Plotly figures on a page, through assets/chart.js.
+
+`st.plotly_chart` builds a chart afresh whenever its figure changes. Updating it in place is about
+twice as quick, does not flicker, and keeps the visitor's zoom.
+"""
+
+import gzip
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import plotly
+import plotly.graph_objects as go
+import streamlit as st
+from plotly.offline import get_plotlyjs
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from densitylab.locations import ASSETS
+
+_LIBRARY = f"plotly-{plotly.__version__}.js"
+_SCRIPT = (ASSETS / "chart.js").read_text(encoding="utf-8")
+
+
+def chart(
+    figure: go.Figure, title: str, key: str, on_click: Callable[[Any], None] | None = None
+) -> None:
+    """`on_click` is given the first item of the clicked point's `customdata`."""
+
+    def clicked() -> None:
+        if on_click and (value := st.session_state[key].get("click")) is not None:
+            on_click(value)
+
+    data = {
+        "figure": figure.to_json(),
+        "height": figure.layout.height,
+        "title": title,
+        "clickable": on_click is not None,
+        "library": _LIBRARY,
+    }
+    mount = st.components.v2.component("chart", js=_SCRIPT, isolate_styles=False)
+    mount(key=key, data=data, on_click_change=clicked)
+
+
+@cache
+def _compressed_library() -> bytes:
+    return gzip.compress(get_plotlyjs().encode(), compresslevel=2)
+
+
+def _library(request: Request) -> Response:
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
+    return Response(_compressed_library(), media_type="text/javascript", headers=headers)
+
+
+LIBRARY_ROUTE = Route("/{prefix:path}" + _LIBRARY, _library)
+"""Serves the copy of Plotly's JavaScript that the Python package holds, under any path prefix."""
