@@ -9,11 +9,18 @@ from numpy.typing import ArrayLike
 from densitylab.arrays import Floats, as_points
 from densitylab.errors import InputError, one_of, per_axis, real_number, whole_number
 from densitylab.samples.prepare import Box, Prepared, prepare
+from densitylab.supnorm.averaged import selection as averaged
+from densitylab.supnorm.averaged.smoother import SHIFTS
 from densitylab.supnorm.candidates import depth_limit, fit_partitions, fit_sample
 from densitylab.supnorm.model import MAX_DEGREE, dyadic_model
 from densitylab.supnorm.one_model import Candidate
 from densitylab.supnorm.penalty import CONSTANTS, penalties
 from densitylab.supnorm.tournament import Tournament
+
+DEFAULT_DEGREES = {"partition": 1, "averaged": averaged.DEGREE}
+"""The methods, each with its default degree."""
+
+_AT_THE_BUDGET = "The partition is as fine as the cell budget allows: finer detail may be lost."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,11 +32,25 @@ class SupNormFit:
     n: int
     notes: tuple[str, ...] = ()
     """What was done to the sample, and what limits the estimate, in sentences."""
+    method: str = "partition"
 
     @property
     def levels(self) -> tuple[int, ...] | None:
-        """The selected j: 2^j cells along each axis. None when the zero function wins."""
-        return None if self.candidate.model.is_zero else self.candidate.model.levels
+        """The selected j: 2^j cells along each axis.
+
+        None when the estimate has no dyadic partition: it is averaged, or the zero function won.
+        """
+        model = self.candidate.model
+        return None if model.is_zero or self.method == "averaged" else model.levels
+
+    @property
+    def widths(self) -> tuple[float, ...] | None:
+        """The sides of a selected cell, in the data's units. None when the zero function wins."""
+        if self.candidate.model.is_zero:
+            return None
+        counts = np.array([basis.cells for basis in self.candidate.model.bases])
+        steps = SHIFTS if self.method == "averaged" else 1
+        return tuple((steps * (self.box.high - self.box.low) / counts).tolist())
 
     @property
     def support(self) -> tuple[tuple[float, float], ...]:
@@ -37,9 +58,12 @@ class SupNormFit:
         return tuple(zip(self.box.low.tolist(), self.box.high.tolist(), strict=True))
 
     @property
-    def delta(self) -> float:
-        """The certified δ: how far T_m may lie above its least value, in units of density."""
-        return self.candidate.delta / self.box.volume
+    def delta(self) -> float | None:
+        """The certified δ: how far T_m may lie above its least value, in units of density.
+
+        None for an averaged fit, which does not minimise T_m.
+        """
+        return None if self.method == "averaged" else self.candidate.delta / self.box.volume
 
     def pdf(self, points: ArrayLike) -> Floats:
         """The estimate's positive part at points of shape (m,) or (m, d); 0 outside the box."""
@@ -49,44 +73,59 @@ class SupNormFit:
         return values / self.box.volume
 
     def __repr__(self) -> str:
-        return f"SupNormFit(levels={self.levels}, support={self.support}, n={self.n})"
+        size = f"widths={self.widths}" if self.method == "averaged" else f"levels={self.levels}"
+        return f"SupNormFit({size}, support={self.support}, n={self.n})"
 
 
 def fit_supnorm(
     x: ArrayLike,
     *,
-    degree: int | Sequence[int] = 1,
+    degree: int | Sequence[int] | None = None,
     support: ArrayLike | None = None,
     constants: str = "calibrated",
     method: str = "partition",
     levels: int | Sequence[int] | None = None,
     penalty_scale: float = 1.0,
 ) -> SupNormFit:
-    """Estimate a density in sup-norm by Maillard's ℓ-estimator, choosing a dyadic partition.
+    """Estimate a density in sup-norm by Maillard's tournament among piecewise polynomials.
 
     Cost: one pass over the sample for each finest partition, plus work bounded by the cell budget.
 
     Args:
         x: The sample, of shape (n,) or (n, d): an array or a data frame.
-        degree: Of the polynomials, 0 to 3: one for all axes, or one for each.
+        degree: Of the polynomials, 0 to 3: one for all axes, or one for each. By default 1 for
+            "partition" and 2 for "averaged".
         support: (low, high) for each axis. By default, the range of the bulk of the data.
         constants: "calibrated" (ours, with no theorem) or "paper", under which the zero function
             wins until n is many millions.
-        method: "partition".
+        method: "partition" is the paper's ℓ-estimator on a dyadic partition. "averaged" is our
+            extension, with no theorem, for d ≤ 3: fits averaged over shifts of a partition. It is
+            smooth and usually has the smaller error. It takes neither `levels` nor the paper's
+            constants.
         levels: Skip the selection, and fit the one model with 2^levels cells along each axis.
         penalty_scale: Multiplies the penalty. Larger values choose coarser partitions.
     """
     one_of("constants", constants, CONSTANTS)
-    one_of("method", method, ["partition"])
+    one_of("method", method, DEFAULT_DEGREES)
     scale = real_number("penalty_scale", penalty_scale, 0)
     sample = prepare(x, support)
     d = sample.points.shape[1]
-    degrees = tuple(whole_number("degree", r, 0, MAX_DEGREE) for r in per_axis("degree", degree, d))
+    asked = per_axis("degree", DEFAULT_DEGREES[method] if degree is None else degree, d)
+    degrees = tuple(whole_number("degree", r, 0, MAX_DEGREE) for r in asked)
+    if method == "averaged":
+        if levels is not None or constants == "paper":
+            raise InputError(
+                'method="averaged" is not in the paper, and has neither its constants nor its '
+                'levels: leave them out, or use method="partition".'
+            )
+        chosen = averaged.select_averaged(sample.points, sample.n, degrees, scale)
+        notes = sample.notes + (_AT_THE_BUDGET,) * averaged.is_finest(chosen)
+        return SupNormFit(chosen, sample.box, sample.n, notes, method)
     if levels is not None:
         return _fit_one(sample, degrees, constants, levels)
     chosen, notes = select(sample.points, sample.n, degrees, constants, scale), sample.notes
     if sum(chosen.model.levels) == depth_limit(degrees):
-        notes += ("The partition is as fine as the cell budget allows: finer detail may be lost.",)
+        notes += (_AT_THE_BUDGET,)
     return SupNormFit(chosen, sample.box, sample.n, notes)
 
 

@@ -17,6 +17,13 @@ _DENSE_ENTRIES = 2**14
 """Up to this size a dense product is quicker than a sparse one."""
 
 
+def quickest(matrix: Matrix) -> Matrix:
+    """The matrix as dense or as sparse, whichever multiplies sooner."""
+    rows, columns = matrix.shape
+    stored = sparse.csr_array(matrix)
+    return stored.toarray() if rows * columns <= _DENSE_ENTRIES else stored
+
+
 def along_axes(matrices: Sequence[Matrix], tensor: Floats) -> Floats:
     """Apply one matrix to each axis of a tensor."""
     for matrix in matrices:
@@ -40,6 +47,11 @@ class Basis:
     @property
     def size(self) -> int:
         return self.cells * (self.degree + 1)
+
+    @property
+    def stride(self) -> int:
+        """How far apart the first coefficients of two neighbouring cells are."""
+        return self.degree + 1
 
     def locate(self, x: Floats) -> tuple[Ints, Floats]:
         """Each point's cell, and the values there of that cell's polynomials: (m, degree + 1)."""
@@ -65,7 +77,7 @@ class Basis:
 
     def _matrix(self, cells_per_row: Ints, cell: Ints, entries: Floats) -> Matrix:
         rows, width = len(cells_per_row), self.degree + 1
-        columns = cell[:, None] * width + np.arange(width)
+        columns = cell[:, None] * self.stride + np.arange(width)
         if rows * self.size <= _DENSE_ENTRIES:
             dense = np.zeros((rows, self.size))
             dense[np.repeat(np.arange(rows), cells_per_row)[:, None], columns] = entries
@@ -87,7 +99,7 @@ class Piecewise:
     def __call__(self, points: Floats) -> Floats:
         """Values at points of shape (m, d). Cost: m times the number of coefficients in a cell."""
         located = [basis.locate(x) for basis, x in zip(self.bases, points.T, strict=True)]
-        firsts = [cell * values.shape[1] for cell, values in located]
+        firsts = [cell * b.stride for b, (cell, _) in zip(self.bases, located, strict=True)]
         total = np.zeros(len(points))
         for powers in itertools.product(*(range(basis.degree + 1) for basis in self.bases)):
             term = self.coefficients[tuple(i + k for i, k in zip(firsts, powers, strict=True))]

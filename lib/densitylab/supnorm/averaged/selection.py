@@ -1,0 +1,96 @@
+"""Which cell widths compete, and the tournament among their averaged fits."""
+
+import itertools
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from densitylab.arrays import Floats
+from densitylab.errors import InputError
+from densitylab.supnorm.averaged.smoother import SHIFTS, averaged_means
+from densitylab.supnorm.averaged.splines import Splines, from_means
+from densitylab.supnorm.candidates import useful_depth
+from densitylab.supnorm.counts import Counter
+from densitylab.supnorm.model import Model, Windows
+from densitylab.supnorm.one_model import Candidate
+from densitylab.supnorm.penalty import calibrated_terms
+from densitylab.supnorm.piecewise import Basis, Matrix, Piecewise, along_axes
+from densitylab.supnorm.tournament import Tournament
+
+DEGREE = 2
+
+CALIBRATED = {1: (1.4, 1.0), 2: (1.4, 1.0), 3: (1.4, 1.0)}
+"""c₁ and c₂ by dimension, as chosen by benchmarks/calibrate_averaged.py."""
+
+MOST_STEPS = {1: 2**14, 2: 2**16, 3: 2**18}
+"""The cell budget by dimension: the most steps of one candidate, multiplied over its axes."""
+
+_MOST_ASPECT = {1: 1, 2: 32, 3: 4}
+"""How many times as long as it is wide a cell may be."""
+
+_FEWEST_STEPS = (8, 12)
+_WINDOW_STEPS = SHIFTS // 2
+_SLIDE = {1: 1, 2: 2, 3: 2}
+
+
+def select_averaged(
+    points: Floats, n: int, degrees: tuple[int, ...], penalty_scale: float = 1.0
+) -> Candidate:
+    """The winner among the averaged fits, for points in the unit cube."""
+    candidates = fit_widths(points, n, degrees)
+    pen = penalty_scale * np.dot(CALIBRATED[len(degrees)], calibrated_terms(candidates, n))
+    return candidates[Tournament(candidates).winner(pen)]
+
+
+def fit_widths(points: Floats, n: int, degrees: tuple[int, ...]) -> list[Candidate]:
+    """The averaged fit at every width worth trying, widest first."""
+    d = len(degrees)
+    if d not in MOST_STEPS:
+        raise InputError(
+            f'method="averaged" takes at most {max(MOST_STEPS)} columns, not {d}: use fewer '
+            'columns, or method="partition".'
+        )
+    most = min(2 ** (useful_depth(points, (0,) * d) + 1) * _WINDOW_STEPS**d, MOST_STEPS[d])
+    counter = Counter(points, n)
+    finest_first = [
+        _candidate(counter.masses(tuple(Windows(count, 1.0, 1) for count in steps)), degrees)
+        for steps in reversed(_step_counts(d, most))
+    ]
+    return finest_first[::-1]
+
+
+def is_finest(winner: Candidate) -> bool:
+    """Whether the cell budget leaves no room to halve the winner's cells."""
+    steps = [basis.cells for basis in winner.model.bases]
+    return 2 * math.prod(steps) > MOST_STEPS[len(steps)]
+
+
+@lru_cache(maxsize=64)
+def _step_counts(d: int, most: int) -> list[tuple[int, ...]]:
+    """Two dyadic families of grids, about half an octave apart, coarsest first."""
+    grids = (
+        tuple(fewest << level for level in levels)
+        for fewest in _FEWEST_STEPS
+        for levels in itertools.product(range(most.bit_length() // d + 3), repeat=d)
+    )
+    return sorted(
+        (g for g in grids if math.prod(g) <= most and max(g) <= _MOST_ASPECT[d] * min(g)),
+        key=math.prod,
+    )
+
+
+def _candidate(masses: Floats, degrees: tuple[int, ...]) -> Candidate:
+    bases = tuple(map(Splines, masses.shape))
+    windows, sums = zip(*(_windows(s, _SLIDE[masses.ndim]) for s in masses.shape), strict=True)
+    means = averaged_means(masses * masses.size, degrees)
+    function = Piecewise(bases, along_axes(list(map(from_means, masses.shape)), means))
+    model = Model(bases, windows, math.prod(axis.side for axis in windows))
+    return Candidate(model, function, along_axes(sums, masses))
+
+
+@lru_cache(maxsize=64)
+def _windows(steps: int, slide: int) -> tuple[Windows, Matrix]:
+    """Windows half a cell wide that slide along a whole axis, and the matrix that sums steps."""
+    windows = Windows(1, _WINDOW_STEPS / steps, (steps - _WINDOW_STEPS) // slide + 1)
+    return windows, steps * Basis(steps, 0).integrals(*windows.intervals)
