@@ -143,7 +143,7 @@ def figure(
         "xaxis": x,
         "yaxis": y,
         "height": height,
-        "margin": {"l": 62, "r": 16, "t": 32, "b": 50},
+        "margin": {"l": 62, "r": 16, "t": 32, "b": 58},
         "showlegend": True,
         "legend": _LEGEND,
     }
