@@ -10,6 +10,9 @@ from densitylab.arrays import Floats, as_floats, as_points, thinned
 from densitylab.errors import InputError
 from densitylab.samples.ties import atom, distinct_values, rounding_step
 
+_SPREAD_SEED = 0x5EED_71E5
+"""Not one that users choose: with the seed that drew the sample, the spread would depend on it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Box:
@@ -90,7 +93,7 @@ def _column(
     least, most = float(x.min()), float(x.max())
     if most - least <= 4 * np.spacing(max(abs(least), abs(most))):
         raise InputError(f"{name} is constant (always {least:g}), so it has no density: drop it.")
-    if max(-least, most) > 1e300:
+    if max(-least, most) > 1e307:
         raise InputError(f"{name} has values too large to compute with: rescale it.")
     ordered = np.sort(thinned(x))
     values, counts = distinct_values(ordered)
@@ -105,7 +108,8 @@ def _column(
         # Each value goes anywhere in its rounding interval, but stays on its side of the limits.
         inside = (low <= x) & (x <= high)
         start, end = np.maximum(x - step / 2, low), np.minimum(x + step / 2, high)
-        x = np.where(inside, start + np.random.default_rng(seed).random(len(x)) * (end - start), x)
+        shares = np.random.default_rng([_SPREAD_SEED, seed]).random(len(x))
+        x = np.where(inside, start + shares * (end - start), x)
         notes.append(
             f"{name} is rounded to steps of {step:.3g}: each value is spread over its step."
         )

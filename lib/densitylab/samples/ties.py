@@ -16,6 +16,12 @@ def rounding_step(values: Floats, counts: Floats) -> float | None:
     """The step of the even grid that the values lie on, if it is coarse enough to cause ties."""
     if len(values) < 2 or len(values) > 0.99 * counts.sum():
         return None
+    # The commonest values come first, since a minority may have been recorded more finely.
+    common = values[counts >= np.quantile(counts, 1 / 3, weights=counts, method="inverted_cdf")]
+    return (_grid_step(common) if len(common) >= 6 else None) or _grid_step(values)
+
+
+def _grid_step(values: Floats) -> float | None:
     gaps = np.diff(values)
     step = np.median(gaps[gaps < 1.5 * gaps.min()])
     # A grid such as sixtieths, written with three decimals, is a little uneven.
@@ -30,9 +36,8 @@ def rounding_step(values: Floats, counts: Floats) -> float | None:
 def atom(values: Floats, counts: Floats, step: float | None) -> tuple[float, float] | None:
     """The commonest value and its share, if it is far commoner than the values next to it."""
     top = int(counts.argmax())
-    beside = np.abs(np.arange(len(values)) - top) == 1
-    if step is not None:
-        beside &= abs(values - values[top]) < 1.5 * step
+    places = np.abs(np.arange(len(values)) - top)
+    beside = (places == 1) | ((places > 0) & (abs(values - values[top]) < 1.5 * (step or 0)))
     share = counts[top] / counts.sum()
     if counts[top] >= 8 and share >= 0.02 and counts[top] > 6 * counts[beside].max(initial=1):
         return float(values[top]), float(share)

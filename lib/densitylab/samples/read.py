@@ -1,0 +1,101 @@
+"""`read_sample`: from a user's file to the rows of numbers that an estimator takes."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from densitylab.arrays import Floats
+from densitylab.errors import InputError
+from densitylab.samples.table import Column, Table, read_table
+from densitylab.samples.text import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    values: Floats
+    """Of shape (n, d), and finite."""
+    columns: tuple[str, ...]
+    notes: tuple[str, ...]
+    """How the file was read and what was left out, in sentences."""
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The values under their names, which `fit_supnorm` then uses in its notes."""
+        return pd.DataFrame(self.values, columns=self.columns, copy=False)
+
+
+def read_sample(source: Source, columns: str | Sequence[str] | None = None) -> Sample:
+    """Read a sample from CSV, TSV, columns of text or xlsx, of up to 100 MB and 5 million rows.
+
+    Rows with a missing value are dropped and counted in the notes. Any other cell that is not a
+    number is refused, with its row.
+
+    Args:
+        source: A path, or an open file.
+        columns: Names from the header, in any letter case, or places as "1", "2", …. By default,
+            every column of numbers except one that only numbers the rows.
+    """
+    return choose_columns(read_table(source), columns)
+
+
+def choose_columns(table: Table, columns: str | Sequence[str] | None = None) -> Sample:
+    notes = list(table.notes)
+    if columns is None:
+        columns = default_columns(table)
+        if others := [c.name for c in table.columns if c.name not in columns]:
+            notes.append(f"Left out, as text, row numbers or empty: {_listed(others)}.")
+    names = [columns] if isinstance(columns, str) or not np.iterable(columns) else columns
+    chosen = [find_column(table, name) for name in names]
+    if not chosen or len(set(chosen)) < len(chosen):
+        raise InputError("Choose at least one column, and each only once.")
+    arrays = []
+    for column in chosen:
+        if column.fault or column.values is None:
+            raise InputError(column.fault)
+        arrays.append(column.values)
+        if column.is_grouped:
+            notes.append(f"Numbers in column {column.name!r} were read as grouped in thousands.")
+    values = np.stack(arrays).T
+    whole = ~np.isnan(values).any(axis=1)
+    if not whole.any():
+        raise InputError(f"No row has a value in each of {_listed([c.name for c in chosen])}.")
+    if dropped := len(values) - np.count_nonzero(whole):
+        notes.append(f"Dropped {dropped:,} of {len(values):,} rows for an empty or NA cell.")
+        values = values[whole]
+    values.flags.writeable = False
+    return Sample(values, tuple(column.name for column in chosen), tuple(notes))
+
+
+def default_columns(table: Table) -> list[str]:
+    if not table.measured:
+        known = _listed([column.name for column in table.columns])
+        raise InputError(f"The columns {known} hold only text, row numbers or nothing.")
+    return table.measured
+
+
+def find_column(table: Table, name: str) -> Column:
+    if not isinstance(name, str):
+        raise InputError(f'Give a column by its name, or by its place as "1", not as {name!r}.')
+    for matches in (
+        [column for column in table.columns if column.name == name],
+        [column for column in table.columns if _folded(column.name) == _folded(name)],
+        [column for k, column in enumerate(table.columns, 1) if str(k) == name.strip()],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    known = _listed([column.name for column in table.columns])
+    raise InputError(f"The table has no single column {name[:100]!r}. Its columns are {known}.")
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
+
+
+def _listed(names: list[str], most: int = 12) -> str:
+    return ", ".join(map(repr, names[:most])) + f" and {len(names) - most} more" * (
+        len(names) > most
+    )

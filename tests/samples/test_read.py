@@ -1,0 +1,216 @@
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from densitylab import InputError
+from densitylab.samples import table, text
+from densitylab.samples.read import read_sample
+
+CLEAN = "length,wait\n3.6,79\n1.85,54\n-4,74\n2.283,62\n"
+VALUES = [[3.6, 79], [1.85, 54], [-4, 74], [2.283, 62]]
+HEADER, *ROWS = CLEAN.splitlines()
+BODY = "\n".join(ROWS)
+
+
+def read(content, columns=None):
+    return read_sample(
+        io.BytesIO(content.encode() if isinstance(content, str) else content), columns
+    )
+
+
+def each_row(template):
+    return "\n".join(template.format(*row.split(","), k=k) for k, row in enumerate(ROWS, 1))
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+SAVED = {
+    "clean": CLEAN,
+    "byte-order mark": "\ufeff" + CLEAN,
+    "Windows": CLEAN.replace("\n", "\r\n"),
+    "old Mac": CLEAN.replace("\n", "\r"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "tabs, decimal commas": CLEAN.replace(",", "\t").replace(".", ","),
+    "spaces, decimal commas": CLEAN.replace(",", " ").replace(".", ","),
+    "quoted decimal commas": HEADER + "\n" + each_row('"{}",{}').replace(".", ","),
+    "aligned": "  length  wait\n" + each_row("{:>8} {:>5} "),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "closing separators": HEADER + "\n" + each_row("{},{},"),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "titles": "Geyser, 1990\nRows,4\n\n" + CLEAN,
+    "padded title": "Geyser,\n,\n" + CLEAN + ",\n,\n",
+    "two headers": "Geyser,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n1.85", "\n\n,\n  \n1.85"),
+    "comments": "# made by, a tool\n" + CLEAN.replace("\n-4", "\n# a, pause, here\n-4"),
+    "NumPy": "# length wait\n" + BODY.replace(",", " "),
+    "NumPy with commas": "# " + CLEAN,
+    "footer": CLEAN + "\nSource: my notes\n",
+    "totals": "site,length,wait\n" + each_row("s{k},{},{}") + "\nTotal,3.733,269\n",
+    "R's write.csv": '"","length","wait"\n' + each_row('"{k}",{},{}'),
+    "R's write.table": '"length" "wait"\n' + each_row('"{k}" {} {}'),
+    "text column": "site,length,wait\n" + each_row('"a, {k}",{},{}'),
+    "true minus": CLEAN.replace("-", "−"),
+    "Latin-1": ("site,length,wait\n" + each_row("Málaga,{},{}")).encode("latin-1"),
+    "xlsx": workbook(Notes=[["see Data"]], Data=[["Geyser"], [], ["length", "wait"], *VALUES]),
+}
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(content):
+    sample = read(content)
+    assert sample.columns == ("length", "wait")
+    assert sample.values.tolist() == VALUES
+    assert not any("Dropped" in note for note in sample.notes)
+
+
+@pytest.mark.parametrize("content", [BODY, BODY.replace(",", " "), "Geyser\n" + BODY])
+def test_without_a_header_the_first_row_is_data(content):
+    sample = read(content, ["2", "column 1"])
+    assert sample.values[:, ::-1].tolist() == VALUES
+    assert "No header" in " ".join(sample.notes)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "3.6\n1.05\n4",
+        "x\n3,6\n1,05\n4,0",
+        "3,6\n1,05\n4",
+        "bill length (mm)\n3.6\n1.05\n4",
+        "3.6 1.05 4",
+        "3,6; 1,05; 4",
+        "[3.6, 1.05, 4]",
+        "c(3.6,1.05,4)",
+        "x\n3.6\nNA\n1.05\n4\nnan",
+        workbook(Sheet=[[3.6], [1.05], [4]]),
+    ],
+    ids=range(10),
+)
+def test_one_column_as_people_paste_it(content):
+    assert read(content).values.tolist() == [[3.6], [1.05], [4]]
+
+
+@pytest.mark.parametrize(
+    "content", ['a,b\n"1,250.5",1\n"3,000",7', "a;b\n1.250,5;1\n3.000;7", "a;b\n1 250,5;1\n3 000;7"]
+)
+def test_thousands_are_read_where_the_file_shows_its_decimal_mark(content):
+    sample = read(content, "a")
+    assert sample.values.tolist() == [[1250.5], [3000]]
+    assert "thousands" in sample.notes[-1]
+
+
+def test_rows_are_dropped_only_for_the_chosen_columns_and_are_counted():
+    content = CLEAN + "NA,1\n,2\n5,n/a\n"
+    assert read(content).notes == ("Dropped 3 of 7 rows for an empty or NA cell.",)
+    assert read(content, "Length ").values[:, 0].tolist() == [3.6, 1.85, -4, 2.283, 5]
+    assert read("x\nNA\n1\n\n5").notes == ("Skipped 2 empty or all-NA row(s).",)
+
+
+def test_columns_that_end_early_keep_their_header():
+    sample = read("Stamps\na,b,c\n1.5,2,3\n" + "0.5,,\n" * 9, "a")
+    assert sample.values[:, 0].tolist() == [1.5] + [0.5] * 9
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "cause"),
+    [
+        ("", None, "empty"),
+        ("a,b\n", None, "No column of numbers"),
+        ("a,b\nx,y\nz,w", None, "No column of numbers"),
+        ("3,6\n1,8\n4,5", None, "Row 1, '3,6', may be one number or two"),
+        ("a\tb\n1,234\t5\n2,500\t7", None, "Row 2 of column 'a' holds '1,234', whose point or"),
+        ("a;b\n1.234;5\n2.500;7", None, "Row 2 of column 'a' holds '1.234', whose point or"),
+        (CLEAN.replace(".", ","), None, "Row 2 has more cells"),
+        (CLEAN + "1,2\n" * 400 + "1,2,3,4,5", None, "Row 406 has more cells"),
+        (CLEAN.replace("3.6", "3.6 min"), None, "Row 2 of column 'length' holds '3.6 min'"),
+        (CLEAN.replace("3.6", "lost"), None, "Row 2 of column 'length' holds 'lost'"),
+        (CLEAN.replace("54", "inf"), None, "Row 3 of column 'wait' holds 'inf'"),
+        (HEADER + "\n" + each_row("{} kg,{}"), None, "Row 2 of column 'length' holds '3.6 kg'"),
+        ("x\nabout 3\n1\n2\n5", None, "Row 2 of column 'x' holds 'about 3'"),
+        ("x\n#DIV/0!\n1\n2\n5", None, "Row 2 of column 'x' holds '#DIV/0!'"),
+        ("id,site\n1,a\n2,b", None, "only text, row numbers"),
+        (CLEAN + CLEAN, None, "Row 6 of column 'length' holds 'length'"),
+        (CLEAN.replace(",", " ").replace("1.85 ", ""), None, "Row 3 has fewer than 2 values"),
+        (CLEAN + "1,2\n" * 9 + '"5,6\n7,8', None, "quotation mark"),
+        ("a,b\n1,\n,2\n3,\n,4", None, "No row has a value in each"),
+        (CLEAN, "width", "no single column 'width'. Its columns are 'length', 'wait'"),
+        (CLEAN, ["wait", "WAIT"], "each only once"),
+        (CLEAN, [0], "by its name"),
+        (SAVED["text column"], "site", "'a, 1', which is not a finite number"),
+        (CLEAN.encode("utf-16"), None, "UTF-8"),
+        (SAVED["xlsx"][:900], None, "not a readable xlsx"),
+        ("1," * 2000 + "\n" + "1," * 2000, None, "over 1,000 columns"),
+    ],
+    ids=range(26),
+)
+def test_what_cannot_be_read_safely_is_refused_with_its_cause(content, columns, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content, columns)
+
+
+def test_paths_and_text_streams_are_read_and_a_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"geyser\.csv"):
+        read_sample(path := tmp_path / "geyser.csv")
+    path.write_text(CLEAN)
+    for source in (path, str(path), io.StringIO(CLEAN)):
+        assert read_sample(source).values.tolist() == VALUES
+
+
+def test_the_limits_on_size_hold(monkeypatch):
+    bomb = io.BytesIO()
+    with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(text.MAX_UNPACKED + 1))
+    with pytest.raises(InputError, match="unpacks to over 50 MB"):
+        read(bomb.getvalue())
+    with pytest.raises(InputError, match="over 5,000,000 rows"):
+        read("1\n" * 5_001_000)
+    monkeypatch.setattr(text, "MAX_BYTES", 20)
+    with pytest.raises(InputError, match="The file is over"):
+        read(CLEAN)
+
+
+def test_chunks_join_up_and_keep_the_numbers_of_rows(monkeypatch):
+    monkeypatch.setattr(table, "_CHUNK_CELLS", 6)
+    assert read(CLEAN + "\n" * 5 + BODY).values.tolist() == VALUES * 2
+    for rows in range(9, 12):
+        with pytest.raises(InputError, match=f"Row {rows + 6} has more cells"):
+            read(CLEAN + "1,2\n" * rows + "1,2,3,4")
+
+
+@given(
+    arrays(float, (6, 2), elements=st.floats(-1e300, 1e300)),
+    st.sampled_from([",.", ";,", "\t.", "\t,", " .", "|."]),
+    st.booleans(),
+)
+def test_what_pandas_writes_is_read_back_exactly(values, marks, index):
+    frame = pd.DataFrame(np.vstack([values, [0.25, 0.5]]), columns=["a", "b"])
+    written = frame.to_csv(sep=marks[0], decimal=marks[1], index=index)
+    assert np.array_equal(read(written).values, frame)
+
+
+@given(st.text(' \t\n,;".-#1230eax', max_size=40))
+def test_any_text_gives_finite_numbers_or_a_refusal(content):
+    try:
+        values = read(content).values
+    except InputError:
+        return
+    assert values.size
+    assert np.isfinite(values).all()
