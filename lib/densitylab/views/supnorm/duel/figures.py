@@ -1,0 +1,173 @@
+"""The figures of a duel. p is always blue and solid, and q pink and dash-dotted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from densitylab.arrays import Floats
+from densitylab.supnorm.duel import Profile, misfits
+from densitylab.supnorm.one_model import Candidate
+from densitylab.views import drawing as draw
+from densitylab.views.bars import bars
+from densitylab.views.supnorm.duel.result import DuelResult, surroundings
+from densitylab.views.supnorm.fitted import curve_grid
+from densitylab.views.words import number
+
+_ROLES = {"p": draw.ESTIMATE, "q": draw.PEER}
+_HEIGHT = 340
+_FINE = 64
+"""With more windows than this, their strokes are drawn thin."""
+
+
+def _shade(window: Sequence[float], span: Sequence[float], name: str | None) -> draw.Trace:
+    outlined = {"line_width": 1, "line_dash": "solid"}
+    return draw.band(window, [span[0]] * 2, [span[1]] * 2, draw.BOUND, name) | outlined
+
+
+def _strokes(profile: Profile, role: draw.Role, name: str) -> draw.Trace:
+    x = draw.joined(zip(profile.starts, profile.ends, strict=True))
+    y = draw.joined(zip(profile.values, profile.values, strict=True))
+    few = len(profile.values) <= _FINE
+    ends = {"mode": "lines+markers", "marker_symbol": role.symbol, "marker_size": 6 if few else 3}
+    return draw.line(x, y, role, name, line_dash="solid", line_width=2.5 if few else 1, **ends)
+
+
+def _curves(result: DuelResult, fits: dict[str, Candidate]) -> tuple[list[draw.Trace], Floats]:
+    """The truth and some candidates, and a span of densities that holds them."""
+    traces: list[draw.Trace] = []
+    top = draw.round_up(1.1 * result.truth.height)
+    span = np.array([0.0, top])
+    for name, fit in fits.items():
+        x = curve_grid(fit.function.bases[0], result.truth)
+        values = fit.function.on_grid([x])
+        if not traces:
+            truth = result.truth.on_grid([x])
+            traces.append(draw.line(x, truth, draw.TRUTH, "truth", line_width=1.5))
+        traces.append(draw.line(x, values, _ROLES[name], name, line_width=3))
+        steps = np.array([np.floor(values.min() / top * 4), np.ceil(values.max() / top * 4)])
+        span = np.array([min(span[0], steps[0] * top / 4), max(span[1], steps[1] * top / 4)])
+    return traces, span
+
+
+def _over_x(
+    traces: list[draw.Trace], title: str, span: Sequence[float], across: Sequence[float] = (0, 1)
+) -> go.Figure:
+    upward = draw.axis(title, span, zeroline=True)
+    return draw.figure(traces, draw.axis("x", across), upward, height=_HEIGHT)
+
+
+def _symmetric(largest: float) -> tuple[float, float]:
+    reach = 2.0 ** np.ceil(np.log2(max(1.1 * largest, 1e-3)))
+    return -reach, reach
+
+
+def candidates(result: DuelResult) -> go.Figure:
+    curves, span = _curves(result, dict(zip(_ROLES, result.rivals, strict=True)))
+    shade = _shade(result.evidence.witness, span.tolist(), "witness")
+    return _over_x([*curves, shade], "density", span.tolist())
+
+
+def gaps(result: DuelResult) -> go.Figure:
+    found, span = result.evidence, _symmetric(result.evidence.distance)
+    traces = [
+        _strokes(profile, role, f"windows of {name}")
+        for profile, (name, role) in zip(found.gaps, _ROLES.items(), strict=True)
+    ]
+    return _over_x([_shade(found.witness, span, None), *traces], "∫(p − q) / (μ(C) + h)", span)
+
+
+def close_up(result: DuelResult) -> go.Figure:
+    curves, (low, top) = _curves(result, dict(zip(_ROLES, result.rivals, strict=True)))
+    x, (start, end) = result.nearby, result.evidence.witness
+    span = low - 0.25 * (top - low), top
+    y = low - (0.03 + 0.2 * (np.arange(len(x)) * 0.618 % 1)) * (top - low)
+    inside = (start <= x) & (x < end)
+    dots = {"marker_size": 4, "hoverinfo": "skip"}
+    points = [
+        draw.marks(x[~inside], y[~inside], draw.TRUTH, None, opacity=0.6, **dots),
+        draw.marks(x[inside], y[inside], draw.BOUND, "counted", **dots),
+    ]
+    traces = [*curves, _shade((start, end), span, "witness"), *points]
+    return _over_x(traces, "density", span, surroundings((start, end)))
+
+
+def counts(result: DuelResult) -> go.Figure:
+    by_p, by_q = (result.n * mass for mass in result.evidence.predicted)
+    sizes = [by_p, result.count, by_q]
+    names, roles = ["p predicts", "counted", "q predicts"], [draw.ESTIMATE, draw.BOUND, draw.PEER]
+    columns = bars(names, sizes, roles, text=[number(round(size, 1), 7) for size in sizes])
+    span = 1.3 * min(0, *sizes), draw.round_up(1.15 * max(1, *sizes))
+    upward = draw.axis("points in the witness", span)
+    return draw.figure([columns], draw.axis(""), upward, height=_HEIGHT)
+
+
+def table(result: DuelResult) -> go.Figure:
+    contest, places = result.contest, np.arange(len(result.names), dtype=float)
+    reach = max(float(abs(contest.table).max()), 1e-9)
+    squares = draw.heatmap(places, places, contest.table.T, -reach, reach, xgap=1, ygap=1) | {
+        "text": [
+            [f"{round(t, 2) + 0:.2f}".replace("-", "−") for t in row] for row in contest.table
+        ],
+        "texttemplate": "%{text}",
+        "hovertemplate": "T = %{z:.3g}<extra></extra>",
+        "showscale": False,
+    }
+    hardest = (contest.table - contest.penalties).argmax(axis=1).tolist()
+
+    def frame(kind: str, row: int, column: int, half: float, width: float) -> dict[str, object]:
+        corners = {"x0": column - half, "x1": column + half, "y0": row - half, "y1": row + half}
+        return {"type": kind, "line": {"color": draw.INK, "width": width}, **corners}
+
+    shapes = [frame("circle", row, column, 0.42, 1.3) for row, column in enumerate(hardest)]
+    ticks: draw.Trace = {"tickvals": places, "ticktext": result.names, "showgrid": False}
+    return draw.figure(
+        [squares],
+        draw.axis("rival's level", (-0.5, len(places) - 0.5), **ticks),
+        draw.axis("candidate's level", (len(places) - 0.5, -0.5), **ticks),
+        shapes=[*shapes, frame("rect", *result.pair, 0.47, 3)],
+        height=_HEIGHT,
+    )
+
+
+def criteria(result: DuelResult) -> go.Figure:
+    contest, winner, names = result.contest, result.contest.winner(), list(result.names)
+    values, upward = contest.criteria(), draw.axis("criterion", rangemode="tozero")
+    if contest.penalties.max() > 20 * result.truth.height:
+        # The paper's penalties span decades. A criterion of 0 then sits on the axis.
+        span = result.truth.height / 100, 3 * max(values.max(), contest.penalties.max())
+        values, upward = np.maximum(values, span[0]), draw.axis("criterion", span, log=True)
+    roles = [draw.ESTIMATE if name == names[winner] else draw.TRUTH for name in names]
+    traces = [
+        bars(names, values.tolist(), roles, name="criterion", showlegend=True, text=None),
+        draw.marks(names, contest.penalties, draw.BOUND, "penalty", marker_size=9),
+        draw.marks([names[winner]], [values[winner]], draw.ORACLE, "winner", marker_size=18),
+    ]
+    across = draw.axis("candidate's level", type="category", tickangle=0)
+    return draw.figure(traces, across, upward, height=_HEIGHT)
+
+
+def single(result: DuelResult) -> go.Figure:
+    fit, profile = result.single, misfits(result.single)
+    curves, (low, top) = _curves(result, {"p": fit})
+    seen = profile._replace(values=fit.empirical / fit.model.window_volume)
+    span = low, max(top, draw.round_up(seen.values.max() + 1e-9))
+    shade = _shade(fit.model.window(profile.peak)[0], span, "worst window")
+    return _over_x([*curves, _strokes(seen, draw.ORACLE, "sample"), shade], "density", span)
+
+
+def misfit(result: DuelResult) -> go.Figure:
+    fit, profile = result.single, misfits(result.single)
+    span, least = _symmetric(fit.statistic), fit.statistic - fit.delta
+
+    def rails(size: float, role: draw.Role, name: str) -> draw.Trace:
+        heights = draw.joined([(size, size), (-size, -size)])
+        return draw.line(draw.joined([(0, 1)] * 2), heights, role, name, line_width=1.5)
+
+    traces = [
+        _shade(fit.model.window(profile.peak)[0], span, None),
+        _strokes(profile, draw.ESTIMATE, "misfit"),
+        rails(fit.statistic, draw.BOUND, "±T<sub>m</sub>"),
+        rails(least, draw.ORACLE, "±(T<sub>m</sub> − δ)"),
+    ]
+    return _over_x(traces, "(P − P<sub>n</sub>)(C) / (μ(C) + h)", span)
