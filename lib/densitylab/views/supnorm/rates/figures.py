@@ -1,0 +1,150 @@
+"""The figures of a study of rates."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+
+from densitylab.arrays import Floats
+from densitylab.supnorm.rates.study import Curve, Point
+from densitylab.views import drawing as draw
+from densitylab.views.words import COORDINATES, number
+
+_ROLES = (draw.ESTIMATE, draw.PEER, draw.ORACLE, draw.BOUND)
+_DASHES = ("solid", "dash", "dot")
+_HEIGHT = 390
+_TITLES = {"seminorm": "roughness L", "height": "height ‖p‖<sub>∞</sub>"}
+
+
+class Across(NamedTuple):
+    """The horizontal axis: n from `least` to `most`, unless the study varies something else."""
+
+    study: str
+    least: float
+    most: float
+
+    def places(self, points: Sequence[Point]) -> Floats:
+        return np.array([p.x if self.study in _TITLES else p.n for p in points], dtype=float)
+
+    def axis(self, *, narrow: bool = False) -> Any:
+        if self.study in _TITLES:
+            return draw.axis(_TITLES[self.study], log=True)
+        step = math.ceil(math.log10(self.most / self.least) / (4 if narrow else 12))
+        return draw.axis("sample size n", (self.least / 2, self.most * 2), log=True, dtick=step)
+
+
+def errors(curves: Sequence[Curve], across: Across) -> go.Figure:
+    traces: list[draw.Trace] = []
+    for curve, role in zip(curves, _ROLES, strict=False):
+        if curve.points:
+            theory = _theorems(curve, across) if len(curves) == 1 else _guide(curve, across, role)
+            traces += [*theory, *_measured(curve, across, role)]
+    every = [error for curve in curves for point in curve.points for error in point.errors]
+    highest = 20 if across.study == "wide" else 1.5  # room for the second regime's rate
+    # Limits in half decades seldom move as the samples come in.
+    low, high = 2 * np.log10([min(every) / 1.2, highest * max(every)])
+    span = 10 ** (math.floor(low) / 2), 10 ** (math.ceil(high) / 2)
+    ticks = draw.log_ticks(np.array(span))
+    upward = draw.axis(
+        "sup-norm error", span, log=True, tickvals=ticks, ticktext=list(map(number, ticks))
+    )
+    figure = draw.figure(traces, across.axis(), upward, height=_HEIGHT)
+    if across.study == "wide":
+        _mark_second_regime(figure, curves[0], across, span)
+    return figure
+
+
+def _measured(curve: Curve, across: Across, role: draw.Role) -> list[draw.Trace]:
+    points, x = curve.points, across.places(curve.points)
+    low, high = np.transpose([np.quantile(point.errors, [0.1, 0.9]) for point in points])
+    style = {
+        "marker_symbol": [role.symbol + "-open" * bool(point.limit) for point in points],
+        "marker_size": 10,
+        "marker_line": {"width": 1.5, "color": role.colour},
+        "hoverinfo": "text",
+        "hovertext": [
+            f"n = {number(p.n)}: error {number(p.mean)}<br>{p.limit or 'in the slope'}"
+            for p in points
+        ],
+    }
+    means = [point.mean for point in points]
+    key = draw.marks([np.nan], [np.nan], role, curve.name)  # filled, whatever the first mark is
+    return [draw.band(x, low, high, role, None), draw.marks(x, means, role, None, **style), key]
+
+
+def _theorems(curve: Curve, across: Across) -> list[draw.Trace]:
+    """Theorem 5 with the least constant that keeps it above the points, and 6 with the largest."""
+    x, anchors = across.places(curve.points), curve.free or curve.points
+    above = max(point.mean / point.upper_rate for point in anchors)
+    below = min(point.mean / point.lower_rate for point in anchors)
+    upper, lower = np.transpose([(p.upper_rate, p.lower_rate) for p in curve.points])
+    upper[[not point.theorem_applies for point in curve.points]] = np.nan
+    # Theorem 6 is a statement about large n, and does not hold in the second regime.
+    lower[[point.second_regime for point in curve.points]] = np.nan
+    return [
+        draw.line(x, above * upper, draw.BOUND, f"Theorem 5 × {number(above, 2)}"),
+        draw.line(x, below * lower, draw.ORACLE, f"Theorem 6 × {number(below, 2)}"),
+    ]
+
+
+def _guide(curve: Curve, across: Across, role: draw.Role) -> list[draw.Trace]:
+    if not curve.free:
+        return []
+    shape = np.array([point.x for point in curve.free]) ** curve.exponent
+    scale = np.exp(np.mean(np.log([point.mean for point in curve.free] / shape)))
+    style = {"line_width": 1.2, "line_dash": "solid", "hoverinfo": "skip"}
+    return [draw.line(across.places(curve.free), scale * shape, role, None, **style)]
+
+
+def _mark_second_regime(
+    figure: go.Figure, curve: Curve, across: Across, span: tuple[float, float]
+) -> None:
+    ends, height = [across.least / 2, across.most * 2], curve.points[0].true.height
+    figure.add_trace(draw.line(ends, [height] * 2, draw.TRUTH, None, line_width=1.5))
+    right, level = math.log10(ends[1]), math.log10(height)
+    figure.add_annotation(draw.label(right, level, "height", xanchor="right", yanchor="bottom"))
+    if thin := [point.n for point in curve.points if point.second_regime]:
+        shaded = [ends[0], thin[-1] * 10**0.25]
+        figure.add_trace(draw.band(shaded, [span[0]] * 2, [span[1]] * 2, draw.TRUTH, None))
+        corner = math.log10(ends[0]), math.log10(span[0])
+        figure.add_annotation(
+            draw.label(*corner, "second regime", xanchor="left", yanchor="bottom")
+        )
+
+
+def levels(curves: Sequence[Curve], across: Across) -> go.Figure:
+    traces, every = [], [0, 4]
+    for curve, role in zip(curves, _ROLES, strict=False):
+        chosen = [point for point in curve.points if point.levels]
+        rows = np.transpose([point.levels or () for point in chosen])
+        every += rows.ravel().tolist()
+        shown = rows[:1] if curve.name == "isotropic" else rows
+        for axis, row in enumerate(shown):
+            words = [curve.name] * (len(curves) > 1) + [COORDINATES[axis]] * (len(shown) > 1)
+            style = {"line_dash": _DASHES[axis], "marker_symbol": role.symbol, "marker_size": 7}
+            name = ", ".join(words) or "commonest choice"
+            traces.append(
+                draw.line(across.places(chosen), row, role, name, mode="lines+markers", **style)
+            )
+    span = 4 * (min(every) // 4) - 0.5, 4 * math.ceil(max(every) / 4) + 0.5
+    traces = traces or [draw.line([], [], draw.ESTIMATE, None)]
+    upward = draw.axis("level j", span, dtick=2)
+    return draw.figure(traces, across.axis(narrow=True), upward, height=_HEIGHT)
+
+
+def slopes(curves: Sequence[Curve], degree: int, d: int) -> go.Figure:
+    beta = np.linspace(0.25, 4, 46)
+    usable = np.minimum(beta, degree + 1)
+    traces = [
+        draw.line(beta, beta / (2 * beta + d), draw.TRUTH, "best possible", line_dash="dot"),
+        draw.line(beta, usable / (2 * usable + d), draw.TRUTH, f"degree {degree}"),
+    ]
+    for curve, role in zip(curves, _ROLES, strict=False):
+        if slope := curve.slope:
+            place = curve.points[0].true.smoothness[:1]
+            whisker = {"array": [slope.margin], "color": role.colour}
+            traces.append(draw.marks(place, [-slope.value], role, None, error_y=whisker))
+    across, upward = draw.axis("smoothness β", (0, 4), dtick=1), draw.axis("−slope", (0, 0.5))
+    return draw.figure(traces, across, upward, height=_HEIGHT)

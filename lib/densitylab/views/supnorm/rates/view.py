@@ -1,0 +1,223 @@
+"""The settings of the `rates` view, and the studies that they ask for."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from densitylab.densities.catalogue import FAMILIES
+from densitylab.supnorm.rates import arms
+from densitylab.supnorm.rates.study import Arm, Curve, run_study
+from densitylab.supnorm.rates.trial import MAX_ATOMS, Trial, Truth
+from densitylab.views.base import Picture, Stage, Standing, View
+from densitylab.views.kinds import Choice, Whole, spell
+from densitylab.views.settings import DIMENSION, SEED, Setting
+from densitylab.views.supnorm.rates import figures, reading
+from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DEGREE, DENSITY, Sampled
+from densitylab.views.words import number
+
+Curves = tuple[Curve, ...]
+
+STUDIES = {
+    "n": "The rate in n",
+    "partitions": "Anisotropic or isotropic cells",
+    "saturation": "Saturation past degree + 1",
+    "constants": "Paper's constants and ours",
+    "wide": "Wide and low: two regimes",
+    "seminorm": "Dependence on roughness L",
+    "height": "Dependence on height ‖p‖∞",
+}
+_RIPPLED = ("wide", "seminorm", "height")
+_SATURATION_SMOOTHNESS = (0.5, 1.5, 2.5, 3.5)
+
+
+def _dimensions(view: Any) -> Whole:
+    return {"partitions": Whole(2, 3), "wide": Whole(1, 1), "height": Whole(1, 1)}.get(
+        view.study, Whole(1, 3)
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rates(View[Curves]):
+    address = "rates"
+    title = "How fast the error falls"
+    source = (
+        "Maillard (2022), Theorems 5 and 6. With $\\beta$ the harmonic mean of the smoothness "
+        "along the axes and $L$ a geometric mean of the Hölder seminorms, the estimator has this "
+        "risk without being told either, provided that no $\\beta_i$ exceeds the degree plus 1. "
+        "Theorem 6 says that, over all densities with that $\\beta$, $L$ and height, no estimator "
+        "does better for large $n$. One density may be easier than the worst.\n\n"
+        "The second term is the larger exactly when it exceeds $\\|p^*\\|_\\infty$. It describes "
+        "samples so thin that the zero function does as well. The theorem also needs "
+        "$L^{d/\\beta} \\le n/\\log n$, and its line is drawn only there."
+    )
+    formula = (
+        r"\mathbb E\|\hat p - p^*\|_\infty \le C \max\left\{"
+        r" \|p^*\|_\infty^{\frac{\beta}{2\beta+d}}"
+        r" L^{\frac{d}{2\beta+d}} \Big(\frac{\log n}{n}\Big)^{\frac{\beta}{2\beta+d}},\;"
+        r" L^{\frac{d}{\beta+d}} \Big(\frac{\log n}{n}\Big)^{\frac{\beta}{\beta+d}} \right\}"
+    )
+
+    study: str = Setting("Study", Choice(STUDIES), "Which of the claims to test.").default("n")
+    d: int = DIMENSION.default(1, kind=_dimensions)
+    density: str = DENSITY.default(
+        "lacunary",
+        kind=Choice({name: f.title for name, f in FAMILIES.items() if f.follows_smoothness}),
+        help="The density that the samples are drawn from. Each has exactly the chosen smoothness.",
+    )
+    smoothness: tuple[float, ...] = AXIS_SMOOTHNESS.default((0.5, 1.5))
+    seed: int = SEED.default(0)
+    degree: int = DEGREE.default(1, kind=lambda view: Whole(0, 4 - view.d))
+    constants: str = Sampled.settings()["constants"].default("calibrated")
+    first: int = Setting(
+        "Smallest n, as a power of ten", Whole(2, 8), "Where the curves begin."
+    ).default(3)
+    last: int = Setting(
+        "Largest n, as a power of ten",
+        lambda view: Whole(4 if view.study in _RIPPLED else view.first + 2, 14),
+        "Only the counts in small boxes are drawn, so even 10¹⁴ points are quick. The studies of "
+        "roughness and height use this n alone.",
+    ).default(10)
+    doublings: int = Setting(
+        "Width, as a power of two",
+        Whole(0, 10),
+        "The same waves, continued over a wider interval, and lowered to keep their area at 1.",
+    ).default(10)
+    samples: int = Setting(
+        "Samples at each point",
+        Whole(2, 50, log=True),
+        "More give steadier means, and take longer.",
+    ).default(10)
+
+    def unused(self) -> set[str]:
+        idle = {
+            "density": self.study in _RIPPLED,
+            "smoothness": self.study == "saturation",
+            "constants": self.study == "constants",
+            "last": self.study == "constants",
+            "first": self.study in _RIPPLED,
+            "doublings": self.study != "wide",
+        }
+        return {name for name, is_idle in idle.items() if is_idle}
+
+    def _decades(self) -> tuple[int, int]:
+        """The second regime lies at the smallest n, and the paper's constants need the largest."""
+        return (
+            2 if self.study == "wide" else self.first,
+            14 if self.study == "constants" else self.last,
+        )
+
+    def _arms(self) -> list[Arm]:
+        betas = self.smoothness * (self.d // len(self.smoothness))
+        family = "lacunary" if self.study in _RIPPLED else self.density
+        truth = Truth(family, betas, width=2**self.doublings if self.study == "wide" else 1)
+        first, last = self._decades()
+        trial = Trial(truth, 10**last, self.degree, self.constants)
+        if self.study == "seminorm":
+            return [arms.against_seminorm(trial)]
+        if self.study == "height":
+            return [arms.against_height(trial)]
+        trials = {
+            "partitions": {"anisotropic": trial, "isotropic": replace(trial, isotropic=True)},
+            "constants": {
+                "calibrated": replace(trial, constants="calibrated"),
+                "paper's": replace(trial, constants="paper"),
+            },
+            "saturation": {
+                f"β = {number(beta)}": replace(trial, truth=Truth(family, (beta,) * self.d))
+                for beta in _SATURATION_SMOOTHNESS
+            },
+        }.get(self.study, {"estimator": trial})
+        sizes = arms.sample_sizes(first, last, self.d)
+        return [arms.against_n(name, each, sizes) for name, each in trials.items()]
+
+    def stages(self) -> Iterator[Stage[Curves]]:
+        for curves, done in run_study(self._arms(), samples=self.samples, seed=self.seed):
+            yield Stage(curves, done)
+
+    def run(self) -> Curves:
+        return deque(self.stages(), maxlen=1)[0].result
+
+    def figures(self, result: Curves) -> dict[str, Picture]:
+        first, last = self._decades()
+        across = figures.Across(self.study, 10.0**first, 10.0**last)
+        constants = "paper's" if self.constants == "paper" else "calibrated"
+        errors = Picture(
+            STUDIES[self.study] + f" ({constants} constants)" * (self.study != "constants"),
+            figures.errors(result, across),
+            "Marks are mean errors, and the band holds the middle 80% of the samples. Hollow marks "
+            "are left out of the slope: hover for the reason. "
+            + (
+                "The theorems give no constants, so their lines are slid to touch the marks."
+                if len(result) == 1
+                else "Each thin line has the slope that theory gives, slid through its marks."
+            ),
+        )
+        if self.study == "saturation":
+            beside = Picture(
+                "Slope against smoothness",
+                figures.slopes(result, self.degree, self.d),
+                "Past degree + 1, more smoothness no longer helps: raise the degree to use it.",
+            )
+        else:
+            beside = Picture(
+                "The cells it chose",
+                figures.levels(result, across),
+                "Cells have side 2⁻ʲ, so each level halves them. "
+                + (
+                    "Below level 0 they are wider than 1."
+                    if self.study in ("wide", "height")
+                    else "The tournament picks it from the sample."
+                ),
+            )
+        return {"errors": errors, "beside": beside}
+
+    def table(self, result: Curves) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "curve": curve.name,
+                "n": point.n,
+                "L": point.usable.mean_seminorm,
+                "height": point.usable.height,
+                "samples": len(point.errors),
+                "mean error": point.mean,
+                "Theorem 5 with C = 1": point.upper_rate,
+                "regime": 1 + point.second_regime,
+                "Theorem 6 with C = 1": point.lower_rate,
+                "levels": spell(point.levels or ()),
+                "left out because": str(point.limit or ""),
+            }
+            for curve in result
+            for point in curve.points
+        )
+
+    def summary(self, result: Curves) -> str:
+        return reading.summary(self.study, result, self.degree)
+
+    def standing(self, result: Curves) -> list[Standing]:
+        paper = self.constants == "paper" and self.study != "constants"
+        return [
+            Standing(
+                "Errors and slopes",
+                "Monte Carlo",
+                f"Means of {self.samples} samples, each one exact multinomial draw. Slopes in n "
+                "are taken against n / log n. Their 95% intervals come from the scatter about the "
+                "line, and do not cover the bias of a finite range.",
+            ),
+            Standing(
+                "Theorems 5 and 6",
+                "rate only",
+                "Their constants are unknown. A whole β is read as a Lipschitz derivative of order "
+                "β − 1, and seminorms are computed numerically on the box, not on all of space.",
+            ),
+            Standing(
+                "Estimator",
+                "numerical" if paper else "calibrated",
+                ("With (11), (14), (17) and a = 3. " if paper else "No theorem covers ours. ")
+                + "It runs on the box mapped to the unit cube, with one fit per partition. To keep "
+                f"a sample within {MAX_ATOMS:,} counts, each axis offers levels up to one past "
+                "that of Theorem 5's proof, or 2. A point whose winner reaches that cap is hollow.",
+            ),
+        ]
