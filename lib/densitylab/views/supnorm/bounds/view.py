@@ -1,0 +1,159 @@
+"""The settings of the `bounds` view, and its words."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from densitylab.densities.catalogue import FAMILIES, known_density
+from densitylab.supnorm.bounds.audit import Audit, audit
+from densitylab.supnorm.bounds.setup import DEGREES, GRID, LEVELS, Setup
+from densitylab.supnorm.tally import MAX_N
+from densitylab.views.base import Picture, Stage, Standing, View
+from densitylab.views.kinds import Number, Whole
+from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Setting
+from densitylab.views.supnorm.bounds import figures
+from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DEGREE, DENSITY
+from densitylab.views.words import cells, number
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bounds(View[Audit]):
+    address = "bounds"
+    title = "Both sides of each inequality"
+    source = (
+        "Maillard (2022), Sections 3 to 5, each statement with the constants and the $h$ that the "
+        "paper gives it. The formula is Theorem 1. A bound on the error is shown divided by "
+        "$(1-\\varepsilon)\\kappa$, so that the error stands alone on the left.\n\n"
+        "A true bound is **vacuous** when it says no more than is known without it: that the zero "
+        "function's error is $\\|p^*\\|_\\infty$, that a probability is at most 1, or that "
+        "$|p|_h \\le 1/h$. Large constants are the price of holding for every density and every "
+        "$n$. A check can refute a statement, but never prove it.\n\n"
+        "The points need only be independent. The target $p^*$ is then the *average* of their "
+        "densities, outliers included. So the estimator is robust only to contamination that is "
+        "small in sup-norm, and a few outliers in one spot are not."
+    )
+    formula = (
+        r"(1-\varepsilon)\kappa\,\|\hat p - p^*\|_\infty \le [2 + (1-\varepsilon)\kappa] "
+        r"\inf_{p \in m}\|p - p^*\|_\infty + \delta + \max\Big(58\sqrt{\tfrac{|p^*|_h(\Gamma+x)}"
+        r"{hn}},\, 40\tfrac{\Gamma+x}{hn}\Big)"
+    )
+
+    d: int = DIMENSION.default(1, kind=Whole(1, max(GRID)))
+    density: str = DENSITY.default("cusp")
+    smoothness: tuple[float, ...] = AXIS_SMOOTHNESS.default((1.0,))
+    n: int = SAMPLE_SIZE.default(
+        10_000,
+        kind=Whole(50, MAX_N, log=True),
+        help="The size of the whole sample. Only counts are drawn, so even 10¹⁴ points are quick.",
+    )
+    seed: int = SEED.default(0)
+    contamination: float = Setting(
+        "Share of outliers",
+        Number(0, 0.3, 0.01),
+        "Exactly this share of the points comes from a narrow bump at 0.8. The points are then "
+        "independent, but not identically distributed.",
+    ).default(0.05)
+    level: int = Setting(
+        "Level of the single model",
+        lambda view: Whole(*LEVELS[view.d]),
+        "The statements about one model use 2ʲ cells along each axis.",
+    ).default(4)
+    degree: int = DEGREE.default(
+        1,
+        kind=lambda view: Whole(*DEGREES[view.d]),
+        help="Along each axis of a cell. The paper's h is undefined at degree 0.",
+    )
+    x: float = Setting(
+        "Confidence x",
+        Number(3, 12),
+        "The bounds on one sample may fail with probability 2e⁻ˣ. Theorem 3 needs x ≥ 3.",
+    ).default(3.0)
+    samples: int = Setting(
+        "Samples for risks",
+        Whole(10, 1000, log=True),
+        "The statements about means and probabilities are checked on this many samples.",
+    ).default(100)
+
+    def unused(self) -> set[str]:
+        return set() if FAMILIES[self.density].follows_smoothness else {"smoothness"}
+
+    def stages(self) -> Iterator[Stage[Audit]]:
+        clean = known_density(self.density, d=self.d, smoothness=self.smoothness)
+        setup = Setup(clean, self.n, self.contamination, self.degree, self.level, self.x)
+        for result in audit(setup, samples=self.samples, seed=self.seed):
+            yield Stage(result, result.samples / self.samples)
+
+    def run(self) -> Audit:
+        return deque(self.stages(), maxlen=1)[0].result
+
+    def figures(self, result: Audit) -> dict[str, Picture]:
+        found = result.contamination
+        return {
+            "ratios": Picture(
+                f"The paper's constants, with a single model of {cells((self.level,) * self.d)}",
+                figures.ratios(result.checks),
+                "A statement holds if its mark is left of the line at 1, and the further left, the "
+                "more room it has to spare. Whiskers are 95% intervals from "
+                f"{result.samples} samples. Raise n to see the vacuous bounds begin to speak."
+                + " A density that jumps has no seminorm, so Proposition 6 does not apply."
+                * (self.density == "jump"),
+            ),
+            "contamination": Picture(
+                "The estimator's target is the mixture"
+                + (f": section at x₂ = {figures.SECTION}" if self.d > 1 else "")
+                + " (calibrated constants)",
+                figures.contamination(found),
+                "The same sample, through the estimator of the other pages. It cannot tell "
+                "outliers from a real peak, and is not meant to."
+                + " Its cells are the finest that this page offers."
+                * found.at_budget,
+            ),
+            "errors": Picture(
+                "Its sup-norm error",
+                figures.errors(found),
+                "More points cannot remove the outliers' share of the second."
+                if found.outliers
+                else "Without outliers, the two are one density.",
+            ),
+        }
+
+    def table(self, result: Audit) -> pd.DataFrame:
+        names = ("name", "claim", "left", "right", "ratio", "holds", "vacuous", "basis", "method")
+        return pd.DataFrame({name: [getattr(c, name) for c in result.checks] for name in names})
+
+    def summary(self, result: Audit) -> str:
+        checks, found = result.checks, result.contamination
+        broken = [check.name for check in checks if not check.holds]
+        verdict = f"these fail: {', '.join(broken)}" if broken else f"all {len(checks)} checks hold"
+        theorem = next(check for check in checks if check.name == "Theorem 1")
+        said = (
+            f"At n = {number(self.n, 7)}, {verdict}, with {sum(c.vacuous for c in checks)} "
+            f"vacuous. Theorem 1 bounds an error of {number(theorem.left, 2)} by "
+            f"{number(theorem.right, 2)}, for a density of height {number(theorem.trivial, 2)}."
+        )
+        if not found.outliers:
+            return said
+        return (
+            f"{said} With {number(100 * found.outliers / self.n)}% outliers, the calibrated "
+            f"estimate is {number(found.to_mixture, 2)} from the mixture and "
+            f"{number(found.to_clean, 2)} from the clean density."
+        )
+
+    def standing(self, result: Audit) -> list[Standing]:
+        suprema = Standing(
+            "Suprema",
+            "numerical",
+            f"Boxes are those with corners on a grid of {GRID[self.d]} steps, and the model's "
+            "windows. Errors are searched for on a grid, so they fall a little short, in the "
+            "paper's favour. They count the estimate's negative parts.",
+        )
+        each = [
+            Standing(c.name, "Monte Carlo" if c.basis == "many samples" else "numerical", c.method)
+            for c in result.checks
+        ]
+        ours = Standing(
+            "Errors under contamination", "calibrated", "They use our constants, with no theorem."
+        )
+        return [suprema, *each, ours]

@@ -1,0 +1,6 @@
+from densitylab.ui.page import view_page
+from densitylab.views.supnorm.bounds import Bounds
+
+with view_page(Bounds, "contamination", "level", "density") as page:
+    page.picture("ratios")
+    page.side_by_side("contamination", "errors", widths=(3, 1))
