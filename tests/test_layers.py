@@ -1,4 +1,4 @@
-"""Imports run one way: pages → ui → views → mathematics."""
+"""Imports run one way: pages → ui → export → views → mathematics."""
 
 import ast
 from pathlib import Path
@@ -6,8 +6,14 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "lib" / "densitylab"
-MATHEMATICS_AVOIDS = ("plotly", "streamlit", "densitylab.views", "densitylab.ui")
-AVOIDS = {"ui": (), "cli": ("streamlit",), "views": ("streamlit", "densitylab.ui")}
+ABOVE_VIEWS = ("streamlit", "densitylab.ui", "densitylab.cli", "densitylab.export")
+MATHEMATICS_AVOIDS = (*ABOVE_VIEWS, "plotly", "densitylab.views")
+AVOIDS = {
+    "cli": ("streamlit",),
+    "ui": ("densitylab.cli",),
+    "export": ABOVE_VIEWS[:-1],
+    "views": ABOVE_VIEWS,
+}
 
 
 def imported(path):

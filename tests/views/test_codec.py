@@ -45,7 +45,7 @@ def test_an_impossible_value_is_named_with_its_replacement(view_type, texts, ref
 
 def test_an_unknown_setting_is_reported_but_a_shared_one_is_not():
     assert decode(Kappa, {"n": "100", "colour": "red"})[1] == [
-        "This view has no setting 'colour', so it is ignored."
+        "This view has no setting 'colour'. It is ignored."
     ]
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,8 +46,11 @@ class Prepared:
     notes: tuple[str, ...]
 
 
-def prepare(x: ArrayLike, support: ArrayLike | None = None) -> Prepared:
-    """Check a sample of shape (n,) or (n, d) and prepare it. Cost: linear in its size."""
+def prepare(x: ArrayLike, support: ArrayLike | list[Any] | None = None) -> Prepared:
+    """Check a sample of shape (n,) or (n, d) and prepare it. Cost: linear in its size.
+
+    `support` holds (low, high) for each axis. In a list, None leaves an axis to the data.
+    """
     points = as_points("The sample", x)
     n, d = points.shape
     if n < 2:
@@ -54,7 +58,7 @@ def prepare(x: ArrayLike, support: ArrayLike | None = None) -> Prepared:
     if d > n:
         raise InputError(f"The sample has {n} rows and {d} columns: it needs one row per point.")
     names = [f"Column {name!r}" for name in getattr(x, "columns", range(1, d + 1))]
-    limits = [None] * d if support is None else list(_support(support, d))
+    limits = _support([None] * d if support is None else support, d)
     columns, ranges, remarks = zip(
         *(_column(points[:, a], names[a], limits[a], seed=a) for a in range(d)), strict=True
     )
@@ -77,13 +81,17 @@ def prepare(x: ArrayLike, support: ArrayLike | None = None) -> Prepared:
     return Prepared(unit, n, box, tuple(notes))
 
 
-def _support(support: ArrayLike, d: int) -> Floats:
-    limits = np.atleast_2d(as_floats("support", support))
+def _support(support: ArrayLike | list[Any], d: int) -> list[Floats | None]:
+    free, filled = set(), support
+    if isinstance(support, list):
+        free = {axis for axis, ends in enumerate(support) if ends is None}
+        filled = [(0, 1) if ends is None else ends for ends in support]
+    limits = np.atleast_2d(as_floats("support", filled))
     if limits.shape != (d, 2) or (limits[:, 0] >= limits[:, 1]).any():
         raise InputError(
             f"support must be {d} pair(s) (low, high) with low < high, not {support!r}."
         )
-    return limits
+    return [None if axis in free else limits[axis] for axis in range(d)]
 
 
 def _column(

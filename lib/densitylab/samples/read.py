@@ -47,7 +47,7 @@ def choose_columns(table: Table, columns: str | Sequence[str] | None = None) -> 
     if columns is None:
         columns = default_columns(table)
         if others := [c.name for c in table.columns if c.name not in columns]:
-            notes.append(f"Left out, as text, row numbers or empty: {_listed(others)}.")
+            notes.append(f"Left out, as text, row numbers or empty: {listed(others)}.")
     names = [columns] if isinstance(columns, str) or not np.iterable(columns) else columns
     chosen = [find_column(table, name) for name in names]
     if not chosen or len(set(chosen)) < len(chosen):
@@ -62,7 +62,7 @@ def choose_columns(table: Table, columns: str | Sequence[str] | None = None) -> 
     values = np.stack(arrays).T
     whole = ~np.isnan(values).any(axis=1)
     if not whole.any():
-        raise InputError(f"No row has a value in each of {_listed([c.name for c in chosen])}.")
+        raise InputError(f"No row has a value in each of {listed([c.name for c in chosen])}.")
     if dropped := len(values) - np.count_nonzero(whole):
         notes.append(f"Dropped {dropped:,} of {len(values):,} rows for an empty or NA cell.")
         values = values[whole]
@@ -72,7 +72,7 @@ def choose_columns(table: Table, columns: str | Sequence[str] | None = None) -> 
 
 def default_columns(table: Table) -> list[str]:
     if not table.measured:
-        known = _listed([column.name for column in table.columns])
+        known = listed([column.name for column in table.columns])
         raise InputError(f"The columns {known} hold only text, row numbers or nothing.")
     return table.measured
 
@@ -87,7 +87,7 @@ def find_column(table: Table, name: str) -> Column:
     ):
         if len(matches) == 1:
             return matches[0]
-    known = _listed([column.name for column in table.columns])
+    known = listed([column.name for column in table.columns])
     raise InputError(f"The table has no single column {name[:100]!r}. Its columns are {known}.")
 
 
@@ -95,7 +95,7 @@ def _folded(name: str) -> str:
     return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
 
 
-def _listed(names: list[str], most: int = 12) -> str:
+def listed(names: list[str], most: int = 12) -> str:
     return ", ".join(map(repr, names[:most])) + f" and {len(names) - most} more" * (
         len(names) > most
     )

@@ -28,6 +28,14 @@ def choose(view: View[Any], name: str, value: object) -> None:
     if not settings[name].display_only:
         for picked in (other for other, setting in settings.items() if setting.picked):
             choices.pop(picked, None)
-    if text := spell(value):
+    if (text := spell(value)) or not settings[name].picked:
         choices[name] = text
+    else:
+        choices.pop(name, None)
     st.query_params.from_dict(choices)
+
+
+def drop(*names: str) -> None:
+    """Return these settings to their defaults."""
+    choices = st.query_params.to_dict()
+    st.query_params.from_dict({name: choices[name] for name in choices if name not in names})

@@ -11,6 +11,7 @@ from densitylab.errors import InputError
 from densitylab.ui.chart import chart
 from densitylab.ui.controls import control
 from densitylab.ui.results import next_stage
+from densitylab.ui.share import share_panel
 from densitylab.ui.text import plain
 from densitylab.views.base import Picture, Result, View
 from densitylab.views.codec import decode
@@ -55,6 +56,13 @@ def view_page(view_type: type[View[Result]], *in_sight: str) -> Iterator[Page[Re
     view, complaints = decode(view_type, st.query_params.to_dict())
     with st.sidebar:
         _controls(view, in_sight)
+    with framed(view, complaints) as page:
+        yield page
+
+
+@contextmanager
+def framed(view: View[Result], complaints: Sequence[str]) -> Iterator[Page[Result]]:
+    """All of `view_page` but the link and the controls, for a page that lays out its own."""
     st.title(view.title, anchor=False)
     # One slot for all that comes and goes, so that the pictures below are updated in place.
     with st.container(gap="xsmall"):
@@ -69,7 +77,9 @@ def view_page(view_type: type[View[Result]], *in_sight: str) -> Iterator[Page[Re
         plain(view.summary(stage.result), "summary")
         if stage.done < 1:
             st.progress(stage.done, f"Still computing: {stage.done:.0%} done")
-    yield Page(view, stage.result, view.figures(stage.result))
+    pictures = view.figures(stage.result)
+    yield Page(view, stage.result, pictures)
+    share_panel(view, stage, pictures)
     _explanation(view, stage.result)
     if stage.done < 1:
         st.rerun()

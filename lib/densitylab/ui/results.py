@@ -1,4 +1,4 @@
-"""The cache of results that all visitors share."""
+"""The cache of results. All visitors share it, except for results from a visitor's own file."""
 
 import threading
 from typing import Any
@@ -38,4 +38,13 @@ def _computation(key: tuple[str, ...], _view: View[Any]) -> _Computation:
 
 def next_stage(view: View[Any]) -> Stage[Any]:
     """The view's result, one stage further on if it is not finished."""
-    return _computation(result_key(view), view).advance()
+    key = result_key(view)
+    if view.own_file is None:
+        return _computation(key, view).advance()
+    if key not in st.session_state.get("private", {}):
+        st.session_state["private"] = {key: _Computation(view)}
+    return st.session_state["private"][key].advance()
+
+
+def forget_private() -> None:
+    st.session_state.pop("private", None)

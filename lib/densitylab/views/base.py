@@ -8,6 +8,7 @@ from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
 import pandas as pd
 import plotly.graph_objects as go
 
+from densitylab.samples.table import Table
 from densitylab.views.settings import Setting, Unset
 
 Result = TypeVar("Result")
@@ -57,6 +58,11 @@ class View(ABC, Generic[Result]):
     @classmethod
     def settings(cls) -> dict[str, Setting]:
         return {field.name: field.metadata["setting"] for field in fields(cls)}
+
+    @property
+    def own_file(self) -> Table | None:
+        """The visitor's table, if the view reads one. Its results are then never shared."""
+        return None
 
     def unused(self) -> set[str]:
         """The settings that have no effect, given the others."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from densitylab.errors import InputError
 from densitylab.views.base import View
@@ -11,11 +12,31 @@ from densitylab.views.settings import SHARED
 
 AnyView = TypeVar("AnyView", bound=View[Any])
 
+VERSION_KEY = "v"
+VERSION = "1"
+"""Of the link format. Every release opens the links of all earlier ones, and a link with no
+version is version 1. A change in a setting's name or meaning needs a new version."""
+
 _LONGEST_TEXT = 100
 
 
 def encode(view: View[Any]) -> dict[str, str]:
     return {name: spell(getattr(view, name)) for name in view.settings()}
+
+
+def to_link(view: View[Any]) -> str:
+    """The address and a query that spells out every setting, so that no default can matter."""
+    return f"{view.address}?{urlencode({VERSION_KEY: VERSION} | encode(view), safe=',')}"
+
+
+def split_link(link: str) -> tuple[str, dict[str, str]]:
+    """The address and the texts of a link, with or without its server. Nothing is fetched."""
+    try:
+        parts = urlsplit(link.strip())
+    except ValueError as error:
+        raise InputError(f"{_shortened(link)!r} is not a link: {error}.") from None
+    address = parts.path.rstrip("/").rpartition("/")[2]
+    return address, dict(parse_qsl(parts.query, keep_blank_values=True))
 
 
 def result_key(view: View[Any]) -> tuple[str, ...]:
@@ -34,7 +55,29 @@ def decode(view_type: type[AnyView], texts: Mapping[str, str]) -> tuple[AnyView,
     Also return a sentence on each text that was not used as given: why not, and what
     stands in its place. The sentences quote the texts, so show them as plain text.
     """
-    values, complaints, settings = SimpleNamespace(), [], view_type.settings()
+    view, faults = _decode(view_type, texts)
+    return view, [f"{lead}{cause} {remedy}" for lead, cause, remedy in faults]
+
+
+def decode_exactly(view_type: type[AnyView], texts: Mapping[str, str]) -> AnyView:
+    """Build the view that `texts` spell, or raise an InputError: no one would see a notice."""
+    view, faults = _decode(view_type, texts)
+    if faults:
+        raise InputError(faults[0].cause)
+    return view
+
+
+class _Fault(NamedTuple):
+    lead: str
+    cause: str
+    remedy: str
+
+
+def _decode(view_type: type[AnyView], texts: Mapping[str, str]) -> tuple[AnyView, list[_Fault]]:
+    values, faults, settings = SimpleNamespace(), [], view_type.settings()
+    if (version := texts.get(VERSION_KEY, VERSION)) != VERSION:
+        cause = f"This link has format {_shortened(version)!r}: it needs a newer densitylab."
+        faults.append(_Fault("", cause, f"It is read as format {VERSION}, which may be wrong."))
     for name, setting in settings.items():
         kind, value = setting.kind_in(values), setting.default_in(values)
         if name in texts:
@@ -44,11 +87,13 @@ def decode(view_type: type[AnyView], texts: Mapping[str, str]) -> tuple[AnyView,
             except InputError as error:
                 nearest = kind.nearest(wanted)
                 value = value if nearest is None else nearest
-                complaints.append(f"Here {error} Using {name}={spell(value) or '(none)'} instead.")
+                remedy = f"Using {name}={spell(value) or '(none)'} instead."
+                faults.append(_Fault("Here ", str(error), remedy))
         setattr(values, name, value)
-    for name in sorted(texts.keys() - settings.keys() - set(SHARED)):
-        complaints.append(f"This view has no setting {_shortened(name)!r}, so it is ignored.")
-    return view_type(**vars(values)), complaints
+    for name in sorted(texts.keys() - settings.keys() - {*SHARED, VERSION_KEY}):
+        cause = f"This view has no setting {_shortened(name)!r}."
+        faults.append(_Fault("", cause, "It is ignored."))
+    return view_type(**vars(values)), faults
 
 
 def _shortened(text: str) -> str:

@@ -1,6 +1,7 @@
 """An estimate beside its sample, in the data's units, and the picture of its cells."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -17,6 +18,8 @@ MOST_POINTS = 4000
 
 _DRAWN_POINTS = 700
 _DRAWN_EDGES = 512
+_WIDE_CELLS = 64
+_CURVE_GROUPS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +47,22 @@ def pixel_grid(basis: Basis) -> Floats:
 
 def cells_figure(scene: Scene, estimate: Piecewise, position: float) -> go.Figure:
     """The cells and the estimate over the data. In d = 3, the slice at `position` of axis 3."""
-    return _curve(scene, estimate) if len(scene.names) == 1 else _map(scene, estimate, position)
+    if len(scene.names) == 1:
+        return curves_figure(scene, estimate)
+    pixels = _pixels(scene, estimate, position)
+    return _map(scene, estimate, position, pixels, _ceiling(scene, pixels.values), walled=True)
+
+
+def paired_maps(
+    scene: Scene, estimate: Piecewise, averaged: Piecewise, position: float
+) -> tuple[go.Figure, go.Figure]:
+    """In d ≥ 2, the estimate on its cells and the averaged one, on one scale of colour."""
+    first, second = (_pixels(scene, each, position) for each in (estimate, averaged))
+    top = max(_ceiling(scene, each.values) for each in (first, second))
+    return (
+        _map(scene, estimate, position, first, top, walled=True),
+        _map(scene, estimate, position, second, top, walled=False),
+    )
 
 
 def _edges(scene: Scene, estimate: Piecewise, axis: int) -> Floats:
@@ -59,10 +77,29 @@ def _ceiling(scene: Scene, values: Floats) -> float:
     return draw.round_up(1.1 * height)
 
 
-def _curve(scene: Scene, estimate: Piecewise) -> go.Figure:
-    box, unit = scene.box, curve_grid(estimate.bases[0], scene.truth)
-    x, values = box.from_unit(0, unit), np.maximum(estimate.on_grid([unit]), 0) / box.volume
-    top = max(_ceiling(scene, values), draw.round_up(values.max() + 1e-300))
+def _outline(scene: Scene, estimate: Piecewise) -> tuple[Floats, Floats]:
+    """A curve in the data's units. A long one is thinned, but keeps every peak and trough."""
+    unit = curve_grid(estimate.bases[0], scene.truth)
+    values = np.maximum(estimate.on_grid([unit]), 0) / scene.box.volume
+    kept = np.arange(len(unit))
+    if len(kept) > 4 * _CURVE_GROUPS:
+        kept = np.flatnonzero(np.convolve(np.r_[1, values[1:-1], 1], np.ones(3), "same"))
+    if len(kept) > 4 * _CURVE_GROUPS:
+        groups = np.array_split(kept, _CURVE_GROUPS)
+        kept = np.unique(
+            [(g[0], g[values[g].argmin()], g[values[g].argmax()], g[-1]) for g in groups]
+        )
+    return scene.box.from_unit(0, unit[kept]), values[kept]
+
+
+def curves_figure(
+    scene: Scene, estimate: Piecewise, averaged: Piecewise | None = None
+) -> go.Figure:
+    """In d = 1, the estimate on its cells over the data, with the averaged one if it is given."""
+    box, (x, values) = scene.box, _outline(scene, estimate)
+    smooth = None if averaged is None else _outline(scene, averaged)
+    heights = values if smooth is None else np.r_[values, smooth[1]]
+    top = max(_ceiling(scene, heights), draw.round_up(heights.max() + 1e-300))
     edges, rug = _edges(scene, estimate, 0), box.from_unit(0, scene.points[:300, 0])
     walls = draw.joined((edge, edge) for edge in edges), draw.joined((0, top) for _ in edges)
     ticks = {"marker_symbol": "line-ns-open", "marker_size": 9, "opacity": 0.5, "hoverinfo": "skip"}
@@ -73,22 +110,47 @@ def _curve(scene: Scene, estimate: Piecewise) -> go.Figure:
         ),
     ]
     if scene.truth:
-        traces.append(
-            draw.line(x, scene.truth.on_grid([unit]), draw.TRUTH, "truth", line_width=1.5)
-        )
-    traces.append(draw.line(x, values, draw.ESTIMATE, "estimate", line_width=3))
+        unit = curve_grid(Basis(1, 0), scene.truth)
+        truth = box.from_unit(0, unit), scene.truth.on_grid([unit])
+        traces.append(draw.line(*truth, draw.TRUTH, "truth", line_width=1.5))
+    name = "estimate" if smooth is None else "partition"
+    traces.append(draw.line(x, values, draw.ESTIMATE, name, line_width=3))
+    if smooth is not None:
+        traces.append(draw.line(*smooth, draw.PEER, "averaged", line_dash="8px,3px"))
     across = draw.axis(scene.names[0], (box.low[0], box.high[0]), showgrid=False)
     return draw.figure(traces, across, draw.axis("density", (-0.06 * top, top)))
 
 
-def _map(scene: Scene, estimate: Piecewise, position: float) -> go.Figure:
+class _Pixels(NamedTuple):
+    x: Floats
+    y: Floats
+    values: Floats
+
+
+def _pixels(scene: Scene, estimate: Piecewise, position: float) -> _Pixels:
+    """Where cells are narrow, a pixel shows its highest value, so that no peak is lost."""
+    bases = estimate.bases[:2]
+    centres = [pixel_grid(basis) for basis in bases]
+    grid = [
+        with_cell_edges(basis, x) if basis.cells > _WIDE_CELLS else x
+        for basis, x in zip(bases, centres, strict=True)
+    ]
+    highest = estimate.on_grid(grid + [np.array([position])] * (len(scene.names) == 3))
+    highest = np.maximum(highest.reshape(len(grid[0]), -1), 0)
+    for axis, x in enumerate(centres):
+        starts = np.searchsorted(grid[axis], np.arange(len(x)) / len(x))
+        highest = np.maximum.reduceat(highest, starts, axis)
+    x, y = (scene.box.from_unit(axis, centres[axis]) for axis in (0, 1))
+    return _Pixels(x, y, highest / scene.box.volume)
+
+
+def _map(
+    scene: Scene, estimate: Piecewise, position: float, pixels: _Pixels, top: float, *, walled: bool
+) -> go.Figure:
     box, points = scene.box, scene.points
-    grid = [pixel_grid(basis) for basis in estimate.bases[:2]]
     if len(scene.names) == 3:
-        grid.append(np.array([position]))
         slab, _ = estimate.bases[2].locate(np.append(points[:, 2], position))
         points = points[slab[:-1] == slab[-1]]
-    values = np.maximum(estimate.on_grid(grid), 0).reshape(len(grid[0]), -1) / box.volume
     spans = [(box.low[axis], box.high[axis]) for axis in (0, 1)]
     upright, level = _edges(scene, estimate, 0), _edges(scene, estimate, 1)
     walls = (
@@ -97,18 +159,15 @@ def _map(scene: Scene, estimate: Piecewise, position: float) -> go.Figure:
     )
     shown = [box.from_unit(axis, points[:_DRAWN_POINTS, axis]) for axis in (0, 1)]
     dots = {"marker_symbol": "circle", "marker_size": 3, "marker_color": draw.INK, "opacity": 0.6}
-    pixels = [box.from_unit(axis, grid[axis]) for axis in (0, 1)]
     traces = [
-        draw.heatmap(
-            pixels[0], pixels[1], values, 0, _ceiling(scene, values), colorbar_title_text="estimate"
-        ),
+        draw.heatmap(*pixels, 0, top, colorbar_title_text="estimate"),
         draw.marks(
             shown[0], shown[1], draw.TRUTH, _some(len(shown[0]), scene.n), hoverinfo="skip", **dots
         ),
-        draw.line(
-            *walls, draw.BOUND, "cell edges", line_width=1.5, line_dash="solid", hoverinfo="skip"
-        ),
     ]
+    if walled:
+        style = {"line_width": 1.5, "line_dash": "solid", "hoverinfo": "skip"}
+        traces.append(draw.line(*walls, draw.BOUND, "cell edges") | style)
     return draw.figure(
         traces, draw.axis(scene.names[0], spans[0]), draw.axis(scene.names[1], spans[1])
     )

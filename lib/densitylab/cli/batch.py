@@ -1,0 +1,79 @@
+"""`densitylab render` and `densitylab fit`: a view's results without a browser."""
+
+import csv
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from densitylab.errors import InputError, one_of
+from densitylab.export.files import checked_format, content, write_whole
+from densitylab.samples.read import default_columns, listed
+from densitylab.samples.table import read_table
+from densitylab.views.base import View
+from densitylab.views.codec import decode_exactly, split_link
+from densitylab.views.data import Data
+
+
+def render(options: Namespace) -> None:
+    from joblib import parallel_config
+
+    from densitylab.views.registry import VIEWS
+
+    views: dict[str, type[View[Any]]] = {**VIEWS, Data.address: Data}
+    address, texts = split_link(options.view)
+    view_type = views[one_of("The view", address, views)]
+    view = decode_exactly(view_type, texts | _typed(view_type, options.settings))
+    formats = _formats(options.output, options.data)
+    if options.data is not None:
+        if not isinstance(view, Data):
+            raise InputError(f"--data belongs to the data view, not to {address}.")
+        view = replace(view, upload=read_table(options.data))
+    if options.workers == 0 or options.workers < -1:
+        raise InputError("--workers must be at least 1, or -1 for one per core.")
+    with parallel_config(n_jobs=options.workers):
+        result = view.run()
+    _deliver(view, result, formats, options.picture, [])
+
+
+def fit(options: Namespace) -> None:
+    view = decode_exactly(Data, _typed(Data, options.settings))
+    formats, table = _formats(options.output, options.file), read_table(options.file)
+    if options.columns is not None:
+        names = next(csv.reader([" ".join(options.columns.splitlines())], skipinitialspace=True))
+    else:
+        names = list(view.columns) or default_columns(table)
+    if not 1 <= len(names) <= 3:
+        raise InputError(f"Choose one to three of {listed(table.measured)} with --columns.")
+    x, y, z = (*names, "", "")[:3]
+    view = replace(view, upload=table, x=x, y=y, z=z)
+    result = view.run()
+    _deliver(view, result, formats, options.picture, view.notes(result))
+
+
+def _typed(view_type: type[View[Any]], words: Sequence[str]) -> dict[str, str]:
+    """Unlike a link, which carries the settings that pages share, these must all be the view's."""
+    texts = {}
+    for word in words:
+        name, equals, text = word.partition("=")
+        if not equals:
+            raise InputError(f"Write each setting as key=value, not as {word!r}.")
+        texts[one_of("A setting's key", name, view_type.settings())] = text
+    return texts
+
+
+def _formats(outputs: Sequence[Path], source: Path | None) -> dict[Path, str]:
+    formats = {path: checked_format(path) for path in outputs}
+    if source is not None and any(path.resolve() == source.resolve() for path in outputs):
+        raise InputError(f"That would overwrite {str(source)!r}: choose another name after -o.")
+    return formats
+
+
+def _deliver(
+    view: View[Any], result: Any, formats: dict[Path, str], picture: str | None, notes: list[str]
+) -> None:
+    write_whole({path: content(view, result, kind, picture) for path, kind in formats.items()})
+    encoding = sys.stdout.encoding or "utf-8"
+    print("\n".join([view.summary(result), *notes]).encode(encoding, "replace").decode(encoding))

@@ -1,0 +1,5 @@
+"""What leaves a view: figures for print, numbers, captions, and the code that makes them again."""
+
+from densitylab.export.files import save
+
+__all__ = ["save"]

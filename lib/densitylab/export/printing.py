@@ -1,0 +1,38 @@
+"""Dress a figure for print: a white ground, and type that reads at the width of a column."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+
+COLUMN_PIXELS = 480
+"""Set 85 mm wide, a figure of this width has type of 7 points."""
+PNG_SCALE = 5
+"""Gives about 700 dots per inch at that size."""
+
+_TYPE_PIXELS = 14
+_FONT = {"family": "Helvetica, Arial, 'DejaVu Sans', sans-serif", "size": _TYPE_PIXELS}
+
+
+def is_wide(figure: go.Figure) -> bool:
+    """Whether it has panels side by side, and so needs two columns."""
+    return len({(axis.domain or (0,))[0] for axis in figure.select_xaxes()}) > 1
+
+
+def for_print(figure: go.Figure) -> go.Figure:
+    """A still copy, without the marks, buttons and frames that serve only a screen."""
+    printed = go.Figure([trace for trace in figure.data if not is_unseen(trace)], figure.layout)
+    printed.layout.updatemenus = printed.layout.sliders = ()
+    for annotation in printed.layout.annotations:
+        annotation.font.size = max(annotation.font.size or _TYPE_PIXELS, _TYPE_PIXELS - 2)
+    return on_white(printed).update_layout(width=COLUMN_PIXELS * (1 + is_wide(figure)))
+
+
+def on_white(figure: go.Figure) -> go.Figure:
+    return go.Figure(figure).update_layout(
+        paper_bgcolor="white", plot_bgcolor="white", font=_FONT | {"color": "black"}
+    )
+
+
+def is_unseen(trace: Any) -> bool:
+    """Whether the trace is there only to catch clicks."""
+    return trace.opacity == 0

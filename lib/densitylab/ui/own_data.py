@@ -1,0 +1,147 @@
+"""The controls of the data page. A visitor's table lives in that visitor's session alone."""
+
+import io
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from densitylab.errors import InputError
+from densitylab.samples.read import choose_columns, default_columns
+from densitylab.samples.table import Table, read_table
+from densitylab.samples.text import MAX_BYTES
+from densitylab.ui import link
+from densitylab.ui.controls import mirrored
+from densitylab.ui.results import forget_private
+from densitylab.views.codec import decode
+from densitylab.views.data.fits import example_table
+from densitylab.views.data.view import AXES, Data
+
+_OF_THE_FILE = ("file", "period", *AXES, *(f"{axis}_support" for axis in AXES))
+
+
+def data_view() -> tuple[Data, list[str]]:
+    """The view that the link and the visitor's table make, and what to tell the visitor."""
+    view, complaints = decode(Data, st.query_params.to_dict())
+    given: Table | str | None = st.session_state.get("own table")
+    if isinstance(given, str):
+        return replace(view, file=""), [given, "Until then, here is the example."]
+    if given is None:
+        return (view if view.file else _with_a_column(view)), complaints
+    if view.file not in ("", given.digest):
+        complaints.append("This link was made from another file, so its numbers may differ.")
+    return replace(view, upload=given, file=given.digest), complaints
+
+
+def _with_a_column(view: Data) -> Data:
+    return view if view.columns else replace(view, x=example_table().measured[0])
+
+
+def file_controls(view: Data) -> None:
+    turn = st.session_state.get("own turn", 0)  # A new key is the one way to empty an uploader.
+    upload, paste = f"upload-{turn}", f"paste-{turn}"
+    st.file_uploader(
+        "A table: CSV, TSV, text or xlsx",
+        key=upload,
+        max_upload_size=MAX_BYTES >> 20,
+        on_change=lambda: _receive(st.session_state[upload]),
+        help="One row per point. It stays in the server's memory, for you alone.",
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        with st.popover("Paste numbers"), st.form("paste", border=False):
+            st.text_area("One row per point, or one line of numbers", height=220, key=paste)
+            st.form_submit_button("Use these", on_click=lambda: _receive(_pasted(paste)))
+        if view.file:
+            st.button("Example", on_click=_forget, help="Forget your data, and show the example.")
+    if view.upload or not view.file:
+        _column_controls(view, view.source_table())
+
+
+def _pasted(key: str) -> io.BytesIO:
+    file = io.BytesIO(st.session_state[key].encode(errors="replace"))
+    file.name = "pasted.txt"
+    return file
+
+
+def _receive(file: io.BytesIO | None) -> None:
+    before, table = st.session_state.pop("own table", None), None
+    forget_private()
+    if file is not None:
+        try:
+            table = read_table(file)
+            default_columns(table)
+            st.session_state["own table"] = table
+        except InputError as error:
+            st.session_state["own table"], table = str(error), None
+    # Settings that came with a link wait for their file. Those of the last file go with it.
+    if st.query_params.get("file", "") in ("", getattr(before, "digest", "")):
+        link.drop(*_OF_THE_FILE)
+        if table:
+            st.query_params["file"] = table.digest
+
+
+def _forget() -> None:
+    st.session_state["own turn"] = st.session_state.get("own turn", 0) + 1
+    link.drop("file")
+    _receive(None)
+
+
+def _column_controls(view: Data, table: Table) -> None:
+    def choose(axis: str, name: str) -> None:
+        link.drop(f"{axis}_support")
+        for each in AXES:
+            link.choose(view, each, name if each == axis else getattr(view, each))
+
+    numeric = [column.name for column in table.columns if column.values is not None]
+    for k, axis in enumerate(AXES):
+        name = getattr(view, axis)
+        if k and not (name or getattr(view, AXES[k - 1])):
+            continue
+        free = [each for each in numeric if each not in view.columns or each == name]
+        options = list(dict.fromkeys([*[""] * (k > 0), *free, name]))
+        st.selectbox(
+            view.settings()[axis].label,
+            options,
+            format_func=lambda option: option or "(none)",
+            help=view.settings()[axis].help,
+            **mirrored(f"data-{axis}", name, partial(choose, axis)),
+        )
+
+
+def support_controls(view: Data) -> None:
+    """For each column, a switch and its two ends, which start at the column's range."""
+    if view.period != "no" or (view.file and not view.upload):
+        return
+    for axis, ordinal in zip(AXES, ("first", "second", "third"), strict=True):
+        if not getattr(view, axis):
+            continue
+        name = f"{axis}_support"
+        ends, choose = getattr(view, name), partial(link.choose, view, name)
+        st.toggle(
+            "Known support" + f" of the {ordinal} column" * (len(view.axes) > 1),
+            help=view.settings()[name].help,
+            **mirrored(f"data-{name}", bool(ends), partial(_switch, view, axis, choose)),
+        )
+        if ends:
+            for k, (label, place) in enumerate(zip(("From", "To"), st.columns(2), strict=True)):
+                moved = mirrored(f"data-{name}-{k}", ends[k], partial(_move, ends, k, choose))
+                place.number_input(label, format="%.10g", **moved)
+
+
+def _switch(view: Data, axis: str, choose: Callable[[Any], None], known: bool) -> None:
+    ends: tuple[float, ...] = ()
+    if known:
+        with suppress(InputError):  # The page says what is wrong with the column.
+            values = choose_columns(view.source_table(), getattr(view, axis)).values
+            ends = float(values.min()), float(values.max())
+    choose(ends)
+
+
+def _move(ends: tuple[float, ...], k: int, choose: Callable[[Any], None], end: float) -> None:
+    """An end that passes the other takes it along."""
+    low, high = (end, ends[1]) if k == 0 else (ends[0], end)
+    width = ends[1] - ends[0]
+    choose((low, high) if low < high else (end, end + width) if k == 0 else (end - width, end))

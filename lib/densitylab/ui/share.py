@@ -1,0 +1,90 @@
+"""The panel that takes a view elsewhere. While it is closed, it computes nothing."""
+
+import secrets
+from functools import partial
+from urllib.parse import urljoin
+
+import streamlit as st
+
+from densitylab.export.captions import caption, latex_figure
+from densitylab.export.files import content
+from densitylab.export.printing import PNG_SCALE, for_print
+from densitylab.export.scripts import command, file_stem, snippet
+from densitylab.locations import ASSETS
+from densitylab.ui.controls import mirrored
+from densitylab.ui.text import plain
+from densitylab.views.base import Picture, Result, Stage, View
+from densitylab.views.codec import to_link
+
+_SCRIPT = (ASSETS / "save.js").read_text(encoding="utf-8")
+_ICON = ":material/download:"
+
+
+def share_panel(view: View[Result], stage: Stage[Result], pictures: dict[str, Picture]) -> None:
+    panel = st.expander(
+        "Share, export and cite", icon=":material/share:", key="share", on_change="rerun"
+    )
+    if not panel.open:
+        return
+    with panel:
+        plain("A link to these numbers", "picture-title")
+        st.code(urljoin(st.context.url or "", to_link(view)), language=None, wrap_lines=True)
+        if view.own_file:
+            plain("It holds the settings and the columns' names, and asks for the file.", "caption")
+        if stage.done < 1:
+            plain("Figures and numbers can be exported once the study is done.", "caption")
+            return
+        name = _choose_picture(view.address, pictures)
+        with st.container(horizontal=True, gap="xsmall"):
+            _downloads(view, stage.result, name, pictures[name])
+        texts = {
+            "Caption": (caption(view, stage.result, pictures[name]), None),
+            "LaTeX": (latex_figure(view, stage.result, name, pictures[name]), "latex"),
+            "Python": (snippet(view, name), "python"),
+            "Command": (command(view, name), "bash"),
+        }
+        for tab, (text, language) in zip(st.tabs(list(texts)), texts.values(), strict=True):
+            tab.code(text, language=language, wrap_lines=True)
+
+
+def download(label: str, view: View[Result], result: Result, kind: str, name: str | None) -> None:
+    """A button whose file is made when it is clicked. Without `name`, it is the view's table."""
+    st.download_button(
+        label,
+        partial(content, view, result, kind, name),
+        f"{file_stem(view, name or 'table')}.{kind}",
+        on_click="ignore",
+        icon=_ICON,
+    )
+
+
+def _choose_picture(address: str, pictures: dict[str, Picture]) -> str:
+    chosen: dict[str, str] = st.session_state.setdefault("exported", {})
+    name = chosen[address] if chosen.get(address) in pictures else next(iter(pictures))
+    st.selectbox(
+        "Figure to export",
+        list(pictures),
+        format_func=lambda name: f"{name}: {pictures[name].title}",
+        **mirrored(f"{address}-exported", name, partial(chosen.__setitem__, address)),
+    )
+    return name
+
+
+def _downloads(view: View[Result], result: Result, name: str, picture: Picture) -> None:
+    from densitylab.export.chrome import NO_CHROME, has_chrome  # Kaleido is slow to import
+
+    clicked = [kind for kind in ("svg", "png") if st.button(kind.upper(), icon=_ICON)]
+    if has_chrome():
+        download("PDF", view, result, "pdf", name)
+    else:
+        st.button("PDF needs Chrome", icon=_ICON, disabled=True, help=NO_CHROME)
+    download("HTML", view, result, "html", name)
+    download("Plotted points (CSV)", view, result, "csv", name)
+    download("Table (CSV)", view, result, "csv", None)
+    for kind in clicked:
+        # The visitor's browser draws these two, so the server needs no Chrome.
+        scale = PNG_SCALE if kind == "png" else 1
+        options = {"format": kind, "filename": file_stem(view, name), "scale": scale}
+        data = {"figure": for_print(picture.figure).to_json(), "options": options}
+        save = st.components.v2.component("save", js=_SCRIPT, isolate_styles=False)
+        save(data=data | {"click": secrets.token_hex(8)}, width="content")

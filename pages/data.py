@@ -1,0 +1,32 @@
+import streamlit as st
+
+from densitylab.ui.controls import control
+from densitylab.ui.own_data import data_view, file_controls, support_controls
+from densitylab.ui.page import framed
+from densitylab.ui.share import download
+from densitylab.ui.text import plain
+
+view, complaints = data_view()
+with st.sidebar:
+    file_controls(view)
+    if "position" not in view.unused():
+        control(view, "position")
+    control(view, "confidence")
+    if view.confidence:
+        for name in ("r", "B", "M", "alpha", "radius", "split"):
+            control(view, name)
+    with st.expander("More settings"):
+        control(view, "degree")
+        control(view, "period")
+        support_controls(view)
+
+with framed(view, complaints) as page:
+    plain(" ".join(page.result.fits.notes), "caption")
+    if page.result.margin:
+        for caveat in page.result.margin.ball.caveats:
+            plain(caveat, "notice")
+    names = sorted(page.pictures, key=lambda name: name == "criterion")
+    page.side_by_side(*names[:2], widths=(3, 2) if names[1] == "criterion" else None)
+    if names[2:]:
+        page.side_by_side(*names[2:])
+    download("The estimates on a grid (CSV)", view, page.result, "csv", None)

@@ -1,0 +1,101 @@
+"""Downloads, uploads and links, in a real browser."""
+
+import io
+import re
+import struct
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from dashboard import CHART, settle
+from densitylab.export.files import content
+from densitylab.samples.table import read_table
+from densitylab.views.data import Data
+from densitylab.views.supnorm.estimator import Estimator
+
+NAME = "=<b>**wait**</b>"
+ROWS = np.random.default_rng(0).normal(size=(300, 2)).round(4)
+FILE = (pd.DataFrame(ROWS, columns=[NAME, "b"]).to_csv(sep=";", decimal=",") + "300;NA;1").encode()
+
+
+def downloaded(page, label):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=re.compile(f"^{re.escape(label)}")).click()
+    return download.value.suggested_filename, Path(download.value.path()).read_bytes()
+
+
+def shared_link(page):
+    settle(page)
+    page.get_by_text("Share, export and cite").click()
+    return page.get_by_test_id("stCode").first.inner_text().strip()
+
+
+def upload(page, data=FILE):
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": data}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def test_every_format_downloads_on_white_from_a_dark_page(page, address):
+    view = Estimator(n=500, seed=3)
+    page.emulate_media(color_scheme="dark")
+    page.goto(f"{address}/estimator?n=500&seed=3")
+    link = shared_link(page)
+    name, svg = downloaded(page, "SVG")
+    assert name == "estimator-curves.svg"
+    assert b"fill: rgb(255, 255, 255); fill-opacity: 1" in svg[:600]
+    assert struct.unpack(">I", downloaded(page, "PNG")[1][16:20]) == (2400,)
+    assert downloaded(page, "PDF")[1].startswith(b"%PDF")
+    assert downloaded(page, "Table (CSV)")[1] == content(view, view.run(), "csv")
+    assert downloaded(page, "Plotted points")[1].startswith(b"series,x,y")
+    html = downloaded(page, "HTML")[1]
+    assert link.startswith(f"{address}/estimator?v=1&d=1&")
+    page.goto(link)
+    expect(page.locator(".dl-summary")).to_have_text(view.summary(view.run()))
+    expect(page.locator(".dl-notice")).to_have_count(0)
+    page.goto("about:blank")
+    page.set_content(html.decode())
+    expect(page.locator(CHART).first).to_be_visible()
+
+
+def test_an_upload_is_fitted_and_its_link_asks_another_visitor_for_the_file(browser, page, address):
+    page.goto(f"{address}/data")
+    settle(page)
+    upload(page)
+    summary = page.locator(".dl-summary")
+    expect(summary).to_contain_text(f"300 rows of '{NAME}'")
+    expect(page.get_by_text("Dropped 1 of 301 rows")).to_be_visible()
+    expect(page.locator(".xtitle").first).to_have_text(NAME)
+    page.get_by_role("combobox", name="Second column").click()
+    page.get_by_role("option", name="b", exact=True).click()
+    expect(summary).to_contain_text("and 'b'")
+    view = Data(upload=read_table(io.BytesIO(FILE)), x=NAME, y="b")
+    assert downloaded(page, "The estimates on a grid")[1] == content(view, view.run(), "csv")
+    link = shared_link(page)
+    with browser.new_context() as context:
+        other = context.new_page()
+        other.goto(link)
+        expect(other.locator(".dl-notice")).to_contain_text("Give the file again")
+        expect(other.locator(CHART)).to_have_count(0)
+        upload(other)
+        expect(other.locator(".dl-summary")).to_have_text(summary.inner_text())
+        expect(other.locator(".dl-notice")).to_have_count(0)
+
+
+def test_pasted_numbers_a_known_support_and_a_refused_file(page, address):
+    page.goto(f"{address}/data")
+    page.get_by_role("button", name="Paste numbers").click()
+    page.get_by_role("textbox", name="One row per point").fill("0.5 1.25 2 2.75 3.1 4.4")
+    page.get_by_role("button", name="Use these").click()
+    expect(page.locator(".dl-summary")).to_contain_text("From 6 rows")
+    page.keyboard.press("Escape")
+    page.get_by_text("More settings").click()
+    page.get_by_text("Known support").click()
+    page.get_by_role("spinbutton", name="From").fill("1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("1 point lies outside the box")).to_be_visible()
+    upload(page, b"x\n1\n2\nlost\n3\n5")
+    expect(page.locator(".dl-notice")).to_contain_text("Row 4 of column 'x' holds 'lost'")
+    page.get_by_role("button", name="Example").click()
+    expect(page.locator(".dl-summary")).to_contain_text("in an example")

@@ -1,0 +1,85 @@
+"""Link, page, snippet and command, for every view in the registry and for a user's file."""
+
+import io
+import shlex
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from densitylab.cli import main
+from densitylab.export.captions import caption, latex_figure
+from densitylab.export.files import content
+from densitylab.export.printing import for_print
+from densitylab.export.scripts import command, file_stem, snippet
+from densitylab.locations import APP_ROOT
+from densitylab.samples.table import read_table
+from densitylab.views.codec import VERSION_KEY, decode, decode_exactly, split_link, to_link
+from densitylab.views.data import Data
+from densitylab.views.kinds import Whole
+from densitylab.views.registry import VIEWS
+
+FILE, COLUMN = "-it's $HOME.csv", '=a "b" & c\\'
+
+
+def small(view_type):
+    """Every count at its least, which makes a study quick, and a seed that is not the default."""
+    texts = {"seed": "5"}
+    for name, setting in view_type.settings().items():
+        kind = setting.kind_in(decode(view_type, texts)[0])
+        if isinstance(kind, Whole) and name != "seed":
+            texts[name] = str(kind.low)
+    return decode(view_type, texts)[0]
+
+
+def on_the_page(view):
+    page = AppTest.from_file(str(APP_ROOT / "pages" / f"{view.address}.py"), default_timeout=120)
+    page.query_params.update(split_link(to_link(view))[1])
+    page.session_state["own table"] = view.own_file
+    page.session_state[f"{view.address}-numbers"] = page.session_state["share"] = True
+    assert not page.run().exception
+    return page.dataframe[-1].value, [block.value.strip() for block in page.code]
+
+
+@pytest.mark.parametrize("address", [*VIEWS, "data"])
+def test_link_page_snippet_and_command_agree(address, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if address == "data":
+        pd.DataFrame({COLUMN: np.random.default_rng(0).random(200)}).to_csv(FILE)
+        view = Data(upload=read_table(FILE), x=COLUMN, x_support=(0, 1), confidence=True)
+    else:
+        view = small(VIEWS[address])
+    link = f"https://example.org/lab/{to_link(view)}"
+    named, texts = split_link(link)
+    assert (named, list(texts)) == (address, [VERSION_KEY, *view.settings()])
+    reopened = decode_exactly(type(view), texts)
+    assert (replace(reopened, upload=view.own_file) if view.own_file else reopened) == view
+
+    shown, blocks = on_the_page(view)
+    script = {}
+    exec(next(block for block in blocks if block.startswith("from ")), script)
+    result, table = script["result"], script["table"]
+    pd.testing.assert_frame_equal(shown, table, check_dtype=False)
+
+    name = next(iter(view.figures(result)))
+    assert blocks[-2:] == [snippet(view, name).strip(), command(view, name)]
+    figure = tmp_path / f"{file_stem(view, name)}.html"
+    from_snippet = figure.read_bytes()
+    figure.unlink()
+    main(shlex.split(blocks[-1])[1:])
+    assert figure.read_bytes() == from_snippet
+    main(["render", link, "-o", "table.csv", *[f"--data={FILE}"] * (address == "data")])
+    assert (tmp_path / "table.csv").read_bytes() == content(view, result, "csv")
+    assert pd.read_csv("table.csv").shape == table.shape
+
+    for name, picture in view.figures(result).items():
+        assert for_print(picture.figure).layout.paper_bgcolor == "white"
+        assert len(pd.read_csv(io.BytesIO(content(view, result, "csv", name)))) > 0
+        words = caption(view, result, picture)
+        assert all(standing.kind in words for standing in view.standing(result))
+        assert ("seed=5" in words) == ("seed" in view.settings())
+        block = latex_figure(view, result, name, picture)
+        assert block.isascii()
+        assert r"\bfseries ?" not in block  # the mark of a character that LaTeX cannot set

@@ -1,0 +1,57 @@
+"""Links that people have saved. Every release must open them whole: add lines, never edit one."""
+
+import pytest
+
+from densitylab.views.codec import decode, split_link
+from densitylab.views.data import Data
+from densitylab.views.registry import VIEWS
+
+SAMPLED = {"degree": 1, "constants": "calibrated"}
+
+VERSION_1 = {
+    "kappa?v=1&d=2&degree=2&u=0.1&total=yes&position=0": (
+        {"d": 2, "degree": 2, "u": 0.1, "total": True, "position": 0}
+    ),
+    "partition?v=1&d=2&density=lacunary&smoothness=0.5,2&n=2000&seed=4&degree=1"
+    "&constants=calibrated&penalty=1&position=0.45&levels=1,2": (
+        SAMPLED
+        | {"d": 2, "density": "lacunary", "smoothness": (0.5, 2), "n": 2000, "seed": 4}
+        | {"penalty": 1, "position": 0.45, "levels": (1, 2)}
+    ),
+    "partition?v=1&d=1&density=iris&smoothness=0.5&n=10000&seed=0&degree=0"
+    "&constants=paper&penalty=1&position=0.45&levels=": (
+        {"d": 1, "density": "iris", "smoothness": (0.5,), "n": 10000, "seed": 0, "degree": 0}
+        | {"constants": "paper", "penalty": 1, "position": 0.45, "levels": ()}
+    ),
+    "estimator?v=1&d=2&density=cusp&smoothness=0.5%2C2&n=10000&seed=0&degree=1"
+    "&constants=calibrated&penalty=1e-05&style=surface&through_worst=no&section=0.25"
+    "&position=0.5": (
+        SAMPLED
+        | {"d": 2, "density": "cusp", "smoothness": (0.5, 2), "n": 10000, "seed": 0}
+        | {"penalty": 1e-5, "style": "surface", "through_worst": False}
+        | {"section": 0.25, "position": 0.5}
+    ),
+    "windows?v=1&d=8&smoothness=2&s=3&p=2&t=0.5&loss=wasserstein": (
+        {"d": 8, "smoothness": 2, "s": 3, "p": 2, "t": 0.5, "loss": "wasserstein"}
+    ),
+    "data?v=1&file=e51e&x=Wind+%26+rain&y=b&z=&period=no&x_support=-1,2.5&y_support=&z_support="
+    "&degree=2&position=0.5&confidence=yes&r=1&B=2&M=3&alpha=0.1&radius=sharp&split=7": (
+        {"file": "e51e", "x": "Wind & rain", "y": "b", "z": "", "period": "no"}
+        | {"x_support": (-1, 2.5), "y_support": (), "z_support": (), "degree": 2, "position": 0.5}
+        | {"confidence": True, "r": 1, "B": 2, "M": 3, "alpha": 0.1, "radius": "sharp", "split": 7}
+    ),
+}
+
+
+@pytest.mark.parametrize("version", ["v=1&", ""])
+@pytest.mark.parametrize("link", VERSION_1, ids=lambda link: link[:24])
+def test_a_version_1_link_opens_whole_with_or_without_its_version(link, version):
+    address, texts = split_link("http://localhost:8501/" + link.replace("v=1&", version))
+    view, complaints = decode((VIEWS | {"data": Data})[address], texts)
+    assert complaints == []
+    assert {name: getattr(view, name) for name in texts if name != "v"} == VERSION_1[link]
+
+
+def test_a_link_from_a_later_release_says_so():
+    (complaint,) = decode(VIEWS["kappa"], {"v": "2"})[1]
+    assert "needs a newer densitylab" in complaint
