@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from numbers import Integral, Real
 
 import numpy as np
@@ -20,10 +21,12 @@ def real_number(
     strict: bool = False,
 ) -> float:
     """Return `value` if it is a finite number from `low` to `high`; `strict` excludes both ends."""
-    if isinstance(value, Real) and not isinstance(value, bool) and not _huge(value):
-        number = float(value)
-        if (low < number < high) if strict else (low <= number <= high):
-            return number
+    if isinstance(value, Real) and not isinstance(value, bool):
+        with suppress(OverflowError):  # an integer that no float can hold
+            number = float(value)
+            within = (low < number < high) if strict else (low <= number <= high)
+            if within and math.isfinite(number):
+                return number
     raise InputError(f"{name} must be a finite number{_span(low, high, strict)}, not {value!r}.")
 
 
@@ -47,11 +50,6 @@ def per_axis(name: str, value: object, d: int) -> tuple[object, ...]:
     if len(values) not in (1, d):
         raise InputError(f"{name} must be one number, or one for each of {d} axes, not {value!r}.")
     return values * (d // len(values))
-
-
-def _huge(value: Real) -> bool:
-    """Whether the value is infinite, or an integer that no float can hold."""
-    return value <= -1e308 or not value < 1e308
 
 
 def _span(low: float, high: float, strict: bool) -> str:
