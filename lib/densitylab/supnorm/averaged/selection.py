@@ -20,8 +20,8 @@ from densitylab.supnorm.tournament import Tournament
 
 DEGREE = 2
 
-CALIBRATED = {1: (1.4, 1.0), 2: (1.4, 1.0), 3: (1.4, 1.0)}
-"""c₁ and c₂ by dimension, as chosen by benchmarks/calibrate_averaged.py."""
+CALIBRATED = (1.0, 0.5)
+"""c₁ and c₂. benchmarks/calibrate_averaged.py chooses these in d = 1 and 2; d = 3 borrows them."""
 
 MOST_STEPS = {1: 2**14, 2: 2**16, 3: 2**18}
 """The cell budget by dimension: the most steps of one candidate, multiplied over its axes."""
@@ -29,9 +29,9 @@ MOST_STEPS = {1: 2**14, 2: 2**16, 3: 2**18}
 _MOST_ASPECT = {1: 1, 2: 32, 3: 4}
 """How many times as long as it is wide a cell may be."""
 
-_FEWEST_STEPS = (8, 12)
+_FEWEST_STEPS = (4, 6)
 _WINDOW_STEPS = SHIFTS // 2
-_SLIDE = {1: 1, 2: 2, 3: 2}
+_SLIDE_STEPS = 2
 
 
 def select_averaged(
@@ -39,7 +39,7 @@ def select_averaged(
 ) -> Candidate:
     """The winner among the averaged fits, for points in the unit cube."""
     candidates = fit_widths(points, n, degrees)
-    pen = penalty_scale * np.dot(CALIBRATED[len(degrees)], calibrated_terms(candidates, n))
+    pen = penalty_scale * np.dot(CALIBRATED, calibrated_terms(candidates, n))
     return candidates[Tournament(candidates).winner(pen)]
 
 
@@ -82,7 +82,7 @@ def _step_counts(d: int, most: int) -> list[tuple[int, ...]]:
 
 def _candidate(masses: Floats, degrees: tuple[int, ...]) -> Candidate:
     bases = tuple(map(Splines, masses.shape))
-    windows, sums = zip(*(_windows(s, _SLIDE[masses.ndim]) for s in masses.shape), strict=True)
+    windows, sums = zip(*map(_windows, masses.shape), strict=True)
     means = averaged_means(masses * masses.size, degrees)
     function = Piecewise(bases, along_axes(list(map(from_means, masses.shape)), means))
     model = Model(bases, windows, math.prod(axis.side for axis in windows))
@@ -90,7 +90,7 @@ def _candidate(masses: Floats, degrees: tuple[int, ...]) -> Candidate:
 
 
 @lru_cache(maxsize=64)
-def _windows(steps: int, slide: int) -> tuple[Windows, Matrix]:
+def _windows(steps: int) -> tuple[Windows, Matrix]:
     """Windows half a cell wide that slide along a whole axis, and the matrix that sums steps."""
-    windows = Windows(1, _WINDOW_STEPS / steps, (steps - _WINDOW_STEPS) // slide + 1)
+    windows = Windows(1, _WINDOW_STEPS / steps, (steps - _WINDOW_STEPS) // _SLIDE_STEPS + 1)
     return windows, steps * Basis(steps, 0).integrals(*windows.intervals)

@@ -14,7 +14,7 @@ from densitylab.supnorm.piecewise import Basis, Matrix, along_axes, quickest
 
 SHIFTS = 8
 
-SHORTEST_FIT = 5
+SHORTEST_FIT = 6
 """A cell that the box cuts down to fewer steps than this is fitted on this many."""
 
 FLOOR = 0.12
@@ -25,7 +25,7 @@ def averaged_means(histogram: Floats, degrees: tuple[int, ...]) -> Floats:
     """The estimate's mean on each step, from the histogram's.
 
     With A_r the average of the fits of degree r, and the pilot g = (A_{r−1} histogram)₊ + floor,
-    it is g · A_r(histogram / g). Correcting a pilot by a factor (Jones, Linton and Nielsen, 1995)
+    it is g · A_r(histogram / g), scaled to the histogram's mass. Correcting a pilot by a factor
     keeps the height of peaks that a single fit would flatten.
     """
 
@@ -35,7 +35,8 @@ def averaged_means(histogram: Floats, degrees: tuple[int, ...]) -> Floats:
 
     pilot = np.maximum(average(histogram, 1), 0)
     pilot += FLOOR * pilot.max()
-    return pilot * average(histogram / pilot, 0)
+    product = pilot * average(histogram / pilot, 0)
+    return product * (histogram.sum() / product.sum())
 
 
 @lru_cache(maxsize=128)
