@@ -18,7 +18,7 @@ from densitylab.supnorm.theorem5 import Regularity
 _LAST_WAVE = 14
 """Cells of this level are half a period of the lacunary sum's fastest wave."""
 
-_STAGE_COST = 2**25
+_STAGE_COST = 2**24
 """A stage ends after this much `Trial.cost`. A clock would make stages depend on the machine."""
 
 
@@ -146,7 +146,7 @@ def run_study(
             outcomes[place].append(next(runs[place]))
             spent += costs[place]
             # The first stage is a short one, so that there is soon something to see.
-            if spent == total or spent - reported >= _STAGE_COST // (1 if reported else 4):
+            if spent == total or spent - reported >= _STAGE_COST // (1 if reported else 8):
                 reported = spent
                 yield tuple(curve(a, arm) for a, arm in enumerate(arms)), spent / total
 
