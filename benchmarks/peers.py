@@ -23,7 +23,7 @@ from densitylab.supnorm.comparison import METHODS, PEERS, methods_in
 from densitylab.supnorm.loss import Ruler
 
 SIZES = (10**3, 10**4, 10**5)
-SEEDS = {1: 10, 2: 2, 3: 1}
+SEEDS = {1: 10, 2: 1, 3: 1}
 
 
 def held_out(d: int) -> dict[str, Density]:

@@ -13,7 +13,7 @@ from densitylab.errors import InputError
 from densitylab.supnorm.averaged.splines import Splines
 from densitylab.supnorm.piecewise import Basis, Piecewise, along_axes
 
-_NODES_PER_BANDWIDTH = {1: 3.0, 2: 1.25}
+_NODES_PER_BANDWIDTH = {1: 3.0, 2: 1.6}
 """gaussian_kde costs n operations at each node, so it is evaluated no more finely than it needs."""
 
 _FFT_CELLS = 4096

@@ -1,0 +1,205 @@
+"""The `compare` view: one sample through our two methods and through their peers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from densitylab.densities.catalogue import FAMILIES, known_density
+from densitylab.densities.density import Density
+from densitylab.errors import InputError
+from densitylab.supnorm.comparison import GRID, METHODS, PEERS, Judge, Score, methods_in
+from densitylab.views.base import Picture, Stage, Standing, View
+from densitylab.views.kinds import Choice, Whole
+from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Setting
+from densitylab.views.supnorm import compare_figures as figures
+from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DENSITY, ERROR_STANDING
+from densitylab.views.words import number
+
+_MOST_POINTS = {1: 10**6, 2: 20_000}
+_QUICK_POINTS = {1: 50_000, 2: 2000}
+"""By dimension: the n up to which scipy's KDE takes seconds, and that up to which it is instant."""
+
+
+class CompareResult(NamedTuple):
+    scores: dict[str, Score]
+    failed: tuple[str, ...]
+    """The peers that found no estimate."""
+
+    def best_peer(self, measure: str = "sup-norm") -> str | None:
+        peers = [name for name in self.scores if name in PEERS]
+        return min(peers, key=lambda name: self.value(name, measure), default=None)
+
+    def value(self, name: str, measure: str = "sup-norm") -> float:
+        return figures.MEASURES[measure](self.scores[name])
+
+
+def _rivals(view: Any) -> Choice:
+    others = {name: METHODS[name].title for name in methods_in(view.d) if name != "averaged"}
+    return Choice({"best": "the best peer"} | others)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compare(View[CompareResult]):
+    address = "compare"
+    title = "Against kernel estimates and histograms"
+    source = (
+        "**Partition** is the estimator of Maillard (2022), Section 4.1, at degree 1. "
+        "**Averaged** is our extension, and is not in the paper. $A_r$ fits polynomials of degree "
+        "$r$ on the cells of a partition and averages over eight shifts of it. A first average "
+        "$g$ is corrected by a second, and the paper's tournament chooses the cells' width.\n\n"
+        "A kernel estimate spills mass over the edge of the box, and so shows half the true height "
+        "there. Reflection folds that mass back. Polynomials follow the slope as well, which is "
+        "much of our lead on densities that do not vanish at the edge.\n\n"
+        "**Where we lose.** A sharp tip or a narrow, light spike holds too few points for the "
+        "tournament to believe in it, and a kernel estimate with a small bandwidth then does "
+        "better: try the cusp at smoothness 0.5, or Marron–Wand 12. On smooth bells, the partition "
+        "method loses to ISJ."
+    )
+    formula = (
+        r"\hat p_{\text{averaged}} \propto g \cdot A_2\!\left(\frac{P_n}{g}\right), \quad "
+        r"g = (A_1 P_n)_+ + \text{floor}, \qquad "
+        r"\hat p_{\text{kernel}}(x) = \frac{1}{nb^d} \sum_{i=1}^n K\!\left(\frac{x - X_i}{b}\right)"
+    )
+
+    d: int = DIMENSION.default(1, kind=Whole(1, 2))
+    density: str = DENSITY.default("half-normal")
+    smoothness: tuple[float, ...] = AXIS_SMOOTHNESS.default((1.0,))
+    n: int = SAMPLE_SIZE.default(10_000, kind=lambda v: Whole(50, _MOST_POINTS[v.d], log=True))
+    seed: int = SEED.default(0)
+    rival: str = Setting(
+        "Draw beside ours",
+        _rivals,
+        "The second estimate in the picture. The best peer is the one with the least sup-norm "
+        "error on this sample, which only someone who knows the truth could pick.",
+        display_only=True,
+    ).default("best")
+
+    def unused(self) -> set[str]:
+        return set() if FAMILIES[self.density].follows_smoothness else {"smoothness"}
+
+    def truth(self) -> Density:
+        return known_density(self.density, d=self.d, smoothness=self.smoothness)
+
+    def run(self) -> CompareResult:
+        *_, last = self.stages()
+        return last.result
+
+    def stages(self) -> Iterator[Stage[CompareResult]]:
+        truth = self.truth()
+        judge = Judge(truth, truth.sample(self.n, rng=self.seed))
+        scores: dict[str, Score] = {}
+        failed: tuple[str, ...] = ()
+        for place, name in enumerate(names := methods_in(self.d)):
+            if name in PEERS and self.n > _QUICK_POINTS[self.d]:
+                yield Stage(CompareResult(dict(scores), failed), place / len(names))
+            try:
+                scores[name] = judge.score(METHODS[name])
+            except InputError:
+                if name not in PEERS:
+                    raise
+                failed += (name,)
+        yield Stage(CompareResult(scores, failed), 1.0)
+
+    def figures(self, result: CompareResult) -> dict[str, Picture]:
+        rival = self.rival if self.rival in result.scores else result.best_peer() or "partition"
+        truth, names = self.truth(), methods_in(self.d)
+        cut = figures.through_peak(truth)
+        where = "".join(f", along x₂ = {number(x, 2)}" for x in cut)
+        drawn = {name: result.scores[name] for name in ("averaged", rival)}
+        return {
+            "curves": Picture(
+                f"Two estimates from one sample, with their errors beneath{where}",
+                figures.curves(truth, drawn, cut),
+                "The error is the estimate less the truth. "
+                + (
+                    "This line crosses the truth's peak, and the worst errors may lie off it. "
+                    if cut
+                    else "A cross marks the worst, whose size is the sup-norm error. "
+                )
+                + FAMILIES[self.density].description,
+            ),
+            "sup": Picture(
+                "Sup-norm error: shorter is better",
+                figures.bars(names, result.scores, ["sup-norm"], height=410),
+                "Ours are solid and peers are hatched. A star marks the least."
+                + " ISJ is KDEpy's bandwidth rule, and × 2 doubles it." * (self.d == 1),
+            ),
+            "others": Picture(
+                "The same estimates by other measures",
+                figures.bars(
+                    names, result.scores, ["L₂", "W₁", "time (ms)"], height=110 + 26 * len(names)
+                ),
+                "L₂ is the root of the mean squared error. W₁ is how far mass must move, on "
+                "average, to turn the estimate into the truth: smoothing hardly helps there, so "
+                "the methods differ less. Each panel has its own scale.",
+            ),
+        }
+
+    def table(self, result: CompareResult) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"method": METHODS[name].title}
+            | {measure: result.value(name, measure) for measure in figures.MEASURES}
+            for name in result.scores
+        )
+
+    def summary(self, result: CompareResult) -> str:
+        averaged, partition = result.value("averaged"), result.value("partition")
+        text = (
+            f"On these {self.n:,} points the sup-norm error is {number(averaged)} for our averaged "
+            f"estimate and {number(partition)} for the partition."
+        )
+        if (best := result.best_peer()) is None:
+            return f"{text} The peers are still running."
+        text += (
+            f" The best peer, {METHODS[best].title}, has {number(result.value(best))}, so averaged "
+            f"has {averaged / result.value(best):.2f} times its error."
+        )
+        losses = [
+            f"in {measure} to {METHODS[peer].title}"
+            for measure in ("sup-norm", "L₂", "W₁")
+            if result.value(peer := result.best_peer(measure) or best, measure)
+            < result.value("averaged", measure)
+        ]
+        text += f" It loses {' and '.join(losses)}." if losses else " It also leads in L₂ and W₁."
+        if result.failed:
+            text += " KDEpy's ISJ rule found no bandwidth for this sample."
+        if self.density == "jump":
+            text += " At a jump, no method's error vanishes as n grows."
+        return text
+
+    def standing(self, result: CompareResult) -> list[Standing]:
+        peers = "scipy's gaussian_kde has Scott's rule, its default, and cannot use the support. "
+        if self.d == 1:
+            peers += (
+                "Reflection and NumPy's histograms (FD is Freedman–Diaconis) are given it, as our "
+                "methods are. KDEpy gets the data times 1,000, since its rule depends on the "
+                "units. On normal data its version 1.1.12 returns half the bandwidth that the rule "
+                "aims at, so twice that bandwidth competes too."
+            )
+        else:
+            peers += "Our methods are given it. ISJ and NumPy's rules exist only in d = 1."
+        return [
+            Standing(
+                "Our two methods",
+                "calibrated",
+                "The penalty has the shape of (14), with constants of ours, chosen on densities "
+                "that are not in this menu. No theorem covers them, nor the averaging.",
+            ),
+            Standing("Peers", "numerical", peers),
+            ERROR_STANDING,
+            Standing(
+                "L₂ and W₁",
+                "numerical",
+                f"Of each estimate's positive part, at {GRID[self.d]:,} points along each axis. "
+                "For W₁ it is scaled to mass 1 on the box"
+                + (", and pooled into a coarse grid of cells." if self.d > 1 else "."),
+            ),
+            Standing(
+                "Time",
+                "numerical",
+                "Processor time of one fit on this server, with a kernel estimate's evaluation on "
+                "its grid. It varies from run to run.",
+            ),
+        ]

@@ -1,0 +1,6 @@
+from densitylab.ui.page import view_page
+from densitylab.views.supnorm.compare import Compare
+
+with view_page(Compare, "density", "rival") as page:
+    page.side_by_side("curves", "sup", widths=(4, 3))
+    page.picture("others")
