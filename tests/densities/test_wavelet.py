@@ -95,6 +95,19 @@ def test_densities_on_the_line(shape):
     np.testing.assert_allclose(law.boxed(2).pdf([0.3, 0.6]), 4 * law.pdf([-0.8, 0.4]), rtol=1e-3)
 
 
+@pytest.mark.parametrize("d", [1, 2, 5])
+def test_the_closed_form_gives_a_cascades_energies(d):
+    built = made.cascade(0.75, d=d).level_energies
+    np.testing.assert_allclose(made.cascade_energies(0.75, d=d, levels=60)[: len(built)], built)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_overshoot_is_the_mean_excess_over_the_box(shape):
+    line = UnboundedDensity(shape, 1)
+    excess = 2 * quad(lambda x: (x - 1.5) * line.pdf([x])[0], 1.5, 30)[0]
+    assert UnboundedDensity(shape, 3).overshoot(1.5) == pytest.approx(3 * excess, rel=1e-4)
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [

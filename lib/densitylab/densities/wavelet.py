@@ -43,6 +43,15 @@ def cascade(
     return _product(_certified(series, amplitude), d, active, s)
 
 
+def cascade_energies(smoothness: float, *, d: int, levels: int, amplitude: float = 0.2) -> Floats:
+    """The level energies of `cascade` on its default axes, to depths that no series could hold."""
+    decay = 4.0 ** -real_number("smoothness", smoothness, 0, 16)
+    depths = np.arange(whole_number("levels", levels, 1, 1000))
+    own = real_number("amplitude", amplitude, 0, 1) ** 2 * decay**depths
+    # On two axes the energy up to level l is squared: (A + e)² - A², with A = 1 + Σ_{i<l} e_i.
+    return own if whole_number("d", d, 1) == 1 else own * (2 + 2 * np.cumsum(own) - own)
+
+
 def alternative(
     level: int,
     *,

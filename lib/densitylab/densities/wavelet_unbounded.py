@@ -83,6 +83,11 @@ class UnboundedDensity:
         masses = np.diff(self._cdf(_edges(half_width, resolution)[1:-1]), prepend=0, append=1)
         return reduce(np.multiply.outer, [masses] * self.d)
 
+    def overshoot(self, half_width: float) -> float:
+        """Σ_a E(|X_a| - κ)₊: the cost of carrying the outside mass to the box along the axes."""
+        beyond = real_number("half_width", half_width, 1, 100) + np.linspace(0, 16, 4097)
+        return 2 * self.d * float(np.trapezoid(self._cdf(-beyond), beyond))
+
     def _cdf(self, x: Floats) -> Floats:
         if self.shape == "laplace":
             return (1 - np.sign(x) * np.expm1(-np.abs(x) / _LAPLACE_SCALE)) / 2

@@ -19,16 +19,21 @@ from densitylab.wasserstein.series import Expansion
 
 @dataclass(frozen=True)
 class Trial:
-    """The true loss of one estimate, and the radius that each method put around it."""
+    """The true loss of one estimate, and the radius that each method put around it.
+
+    `flagged` names the methods whose set said that its guarantee does not apply.
+    """
 
     loss: float
     radii: Mapping[str, Radius]
+    flagged: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, sets: Mapping[str, ConfidenceSet], truth: Expansion) -> "Trial":
         """From confidence sets that share their centre."""
         loss = next(iter(sets.values())).distance(truth)
-        return cls(loss, {method: ball.parts for method, ball in sets.items()})
+        flagged = tuple(method for method, ball in sets.items() if ball.caveats)
+        return cls(loss, {method: ball.parts for method, ball in sets.items()}, flagged)
 
     def covers(self, method: str) -> bool:
         return self.loss <= self.radii[one_of("method", method, self.radii)].value
