@@ -1,0 +1,139 @@
+"""The figures of one confidence set."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from densitylab.arrays import Floats
+from densitylab.densities.wavelet_product import WaveletDensity
+from densitylab.views import drawing as draw
+from densitylab.views.bars import bars
+from densitylab.views.wasserstein.confidence.result import OneSet
+from densitylab.views.wasserstein.stated import NAMES, ROLES
+from densitylab.views.words import number
+from densitylab.wasserstein.ball import ConfidenceSet
+from densitylab.wasserstein.grids import cell_averages, cell_centres
+from densitylab.wasserstein.radii import Radius
+from densitylab.wasserstein.series import Series
+
+_CURVE_BITS, _MAP_BITS = 10, 6
+
+
+def _cells(function: Series | WaveletDensity, d: int) -> Floats:
+    """The marginal of the first `d` axes, averaged on the cells that are drawn."""
+    marginal, bits = function.marginal(range(d)), _CURVE_BITS if d == 1 else _MAP_BITS
+    if isinstance(marginal, Series):
+        return cell_averages(marginal, resolution=bits)
+    return marginal.cell_averages(bits)
+
+
+def fit(result: OneSet, ball: ConfidenceSet) -> go.Figure:
+    """Estimate, truth and any functions on the ball's edge, which in d = 2 replace the truth."""
+    d = 2 if ball.centre.basis.d == 2 else 1
+    truth, centre = _cells(result.truth, d), _cells(ball.centre, d)
+    rim = {f"level {point.level}": _cells(point.series, d) for point in result.edge}
+    if d == 2:
+        panels = {"estimate": centre} | rim if rim else {"truth": truth, "estimate": centre}
+        return _maps(panels, draw.round_up(max(truth.max(), *(v.max() for v in panels.values()))))
+    x = cell_centres(len(truth), d=1)[:, 0]
+    traces = [
+        draw.line(x, values, role._replace(dash=dash), name, line_width=1.5)
+        for (name, values), role, dash in zip(
+            rim.items(),
+            (draw.BOUND, draw.ORACLE, draw.PEER),
+            ("dash", "dot", "solid"),
+            strict=False,
+        )
+    ]
+    traces = [
+        *traces[::-1],
+        draw.line(x, truth, draw.TRUTH, "truth", line_width=2),
+        draw.line(x, centre, draw.ESTIMATE, "estimate", line_width=3),
+    ]
+    every = np.concatenate([truth, centre, *rim.values()])
+    span = min(0, np.floor(2 * every.min()) / 2), max(2, draw.round_up(every.max()))
+    across = draw.axis("x" if ball.centre.basis.d == 1 else "x₁", (0, 1))
+    return draw.figure(traces, across, draw.axis("density", span), legend_traceorder="reversed")
+
+
+def _maps(panels: Mapping[str, Floats], top: float) -> go.Figure:
+    """Heatmaps on one scale, two to a row."""
+    x, rows = cell_centres(1 << _MAP_BITS, d=1)[:, 0], (len(panels) + 1) // 2
+    traces, axes, titles = [], {}, []
+    for k, (name, values) in enumerate(panels.items()):
+        (row, column), suffix = divmod(k, 2), str(k + 1) if k else ""
+        left, roof = 0.53 * column, 1 - 0.56 * row
+        own = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
+        traces.append(draw.heatmap(x, x, values, 0, top, showscale=k == 0, **own))
+        for letter, title, shown, domain, anchor in (
+            ("x", "x₁", row == rows - 1, [left, left + 0.47], own["yaxis"]),
+            ("y", "x₂", column == 0, [max(roof - 0.44, 0) * (rows - 1), roof], own["xaxis"]),
+        ):
+            place: dict[str, Any] = {
+                "domain": domain,
+                "anchor": anchor,
+                "showticklabels": shown,
+                "dtick": 0.5,
+            }
+            ticks = "outside" if shown else ""
+            axes[f"{letter}axis{suffix}"] = draw.axis(title * shown, (0, 1), ticks=ticks, **place)
+        corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+        titles.append(draw.label(left, roof, name, **corner))
+    return draw.figure(traces, axes.pop("xaxis"), axes.pop("yaxis"), annotations=titles, **axes)
+
+
+def radii(result: OneSet) -> go.Figure:
+    sizes = [result.loss, *(result.balls[method].radius for method in ROLES)]
+    verdicts = [
+        f"{NAMES[method]}<br>{'covers' if result.loss <= size else '<b>misses</b>'}"
+        for method, size in zip(ROLES, sizes[1:], strict=True)
+    ]
+    columns = bars(["true<br>loss", *verdicts], sizes, [draw.TRUTH, *ROLES.values()])
+    level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": sizes[0], "y1": sizes[0]}
+    return draw.figure(
+        [columns],
+        draw.axis("", tickangle=0),
+        draw.axis("distance in H<sup>−1,δ</sup>", (0, draw.round_up(1.05 * max(sizes)))),
+        shapes=[level | {"line": {"color": draw.TRUTH.colour, "dash": "dot"}, "layer": "below"}],
+    )
+
+
+def levels(truth: WaveletDensity, ball: ConfidenceSet) -> go.Figure:
+    estimate = ball.estimate
+    energies, kept = estimate.level_energies, np.array(estimate.kept)
+    level = np.arange(len(kept))
+    true = np.pad(truth.level_energies, (0, len(kept)))[: len(kept)]
+    steps = draw.joined([k - 0.4, k + 0.4] for k in level.tolist())
+    heights = draw.joined([limit] * 2 for limit in estimate.thresholds.tolist())
+    every = np.concatenate([energies, estimate.thresholds, [1]])
+    span = 10 ** np.floor(np.log10(every[every > 0].min()) - 0.3), 2 * every.max()
+    dropped = {"marker_symbol": "x-thin", "marker_line": {"width": 2.5, "color": draw.PEER.colour}}
+    traces = [
+        draw.line(level, true, draw.TRUTH, "truth", mode="lines+markers", line_width=1.5),
+        draw.line(steps, heights, draw.BOUND, "threshold", line_dash="solid"),
+        draw.marks(level[kept], energies[kept], draw.ESTIMATE, "kept"),
+        draw.marks(level[~kept], energies[~kept], draw.PEER, "dropped", **dropped),
+    ]
+    across = draw.axis("level l, from coarse to fine", (-0.5, len(kept) - 0.5), dtick=1)
+    return draw.figure(traces, across, draw.axis("energy", span, log=True))
+
+
+def split(parts: Radius) -> go.Figure:
+    """A waterfall: each part starts where the last one ended."""
+    sizes = [parts.risk, parts.fluctuation, parts.bias, parts.value**2]
+    starts = [0, parts.risk, parts.risk + parts.fluctuation, 0]
+    names = ["risk<br>estimate U", "+ fluctuation", "+ bias<br>allowance G", "= radius²"]
+    roles = [draw.ORACLE, draw.TRUTH, draw.TRUTH, ROLES[parts.method]]
+    columns = bars(names, sizes, roles, base=starts, marker_pattern_shape=["", "", "/", ""])
+    top = draw.round_up(1.05 * max(*starts, *map(abs, sizes)))
+    bottom = min(0, min(starts) - 0.1 * top) if min(starts) < 0 else 0
+    ticks = [top * k / 4 for k in range(-4, 5)]
+    words: dict[str, Any] = {
+        "tickvals": ticks,
+        "ticktext": list(map(number, ticks)),
+        "zeroline": True,
+    }
+    upward = draw.axis("squared distance", (bottom, top), **words)
+    return draw.figure([columns], draw.axis("", tickangle=0), upward)

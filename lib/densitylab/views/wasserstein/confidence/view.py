@@ -1,0 +1,161 @@
+"""The settings of the `confidence` view, and its words."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from densitylab.montecarlo import generator
+from densitylab.views.base import Picture, Standing
+from densitylab.views.kinds import Choice, Number
+from densitylab.views.settings import Setting
+from densitylab.views.wasserstein.confidence import figures
+from densitylab.views.wasserstein.confidence.result import OneSet, edge_points
+from densitylab.views.wasserstein.stated import NAMES, Stated, known_truth, percent
+from densitylab.views.words import number
+from densitylab.wasserstein.confidence import confidence_sets
+
+
+@dataclass(frozen=True, kw_only=True)
+class Confidence(Stated[OneSet]):
+    address = "confidence"
+    title = "One confidence set, taken apart"
+    source = (
+        "Deo and Randrianarisoa, Theorem 4. Half of the sample gives an estimate $\\hat f$, which "
+        "keeps or drops each wavelet level as a whole (32). The other half gives $U$, an unbiased "
+        "estimate of the squared loss of $\\hat f$ on the levels below $j$ (13).\n\n"
+        "The set is a ball around $\\hat f$. Its radius adds to $U$ a margin for the randomness of "
+        "$U$, and an allowance $G$ for the finer levels, which only the assumed smoothness $r$ "
+        "controls. A smoother truth has a smaller loss, hence a smaller $U$ and a smaller ball: "
+        "that is how the set adapts. By (12), the ball lies inside a Wasserstein ball."
+    )
+    formula = (
+        r"C_n = \Big\{ g : \|g - \hat f\|^2_{H^{-1,\delta}} \le "
+        r"\underbrace{U_j}_{\text{risk estimate}} + "
+        r"\underbrace{z_\alpha\,\kappa_{n,j}(g)}_{\text{fluctuation}} + "
+        r"\underbrace{G(j)}_{\text{bias allowance}} \Big\}"
+    )
+
+    density: str = Setting(
+        "True density",
+        Choice({"cascade": "Cascade", "sine": "Sine", "bump": "Bump"}),
+        "The cascade is built from the basis, with the smoothness you choose. The other two are "
+        "smooth and owe nothing to the basis. Each varies along the first two axes only.",
+    ).default("cascade")
+    m: float = Setting(
+        "Lower bound m",
+        Number(0.01, 1, log=True),
+        "The height that the truth is said to stay above. Only the radius in W₂ needs it.",
+    ).default(0.05)
+    show: str = Setting(
+        "Show",
+        Choice({"fit": "Estimate", "edge": "Ball's edge"}),
+        "The estimate beside the truth, or densities that lie exactly one radius from it.",
+    ).default("edge")
+
+    def unused(self) -> set[str]:
+        idle = {"smoothness": self.density != "cascade", "show": self.d > 2}
+        return {name for name, is_idle in idle.items() if is_idle}
+
+    def run(self) -> OneSet:
+        truth = known_truth(self.density, self.smoothness, self.d, self.wavelet)
+        rng = generator(self.seed)
+        balls = confidence_sets(
+            truth.sample(self.n, rng=rng), recipe=self.recipe(m=self.m), rng=rng
+        )
+        ball = balls[self.radius]
+        edge = edge_points(ball, self.seed) if self.d <= 2 and self.show == "edge" else ()
+        w2_radius = ball.w2_radius if self.m <= truth.lower_bound else None
+        return OneSet(truth, balls, ball.distance(truth), w2_radius, edge)
+
+    def figures(self, result: OneSet) -> dict[str, Picture]:
+        ball, name = result.balls[self.radius], NAMES[self.radius]
+        return {
+            "fit": self._fit(result),
+            "radii": Picture(
+                "Three radii beside the true loss",
+                figures.radii(result),
+                "The balls share one centre. Each holds the truth if its radius is at least the "
+                "loss, which is known only because this is a simulation.",
+            ),
+            "levels": Picture(
+                "First half: which levels stand out from the noise?",
+                figures.levels(result.truth, ball),
+                "A level's energy is the sum of its squared coefficients. The truth's falls with "
+                "l, but the noise in the sample's grows. Levels above their threshold are kept.",
+            ),
+            "split": Picture(
+                f"Second half: what the {name} radius is made of",
+                figures.split(ball.parts),
+                f"U estimates the squared loss below level {ball.parts.levels}. It is unbiased, so "
+                "it may be negative. The fluctuation covers its error, and G the levels beyond.",
+            ),
+        }
+
+    def _fit(self, result: OneSet) -> Picture:
+        figure = figures.fit(result, result.balls[self.radius])
+        if not result.edge:
+            return Picture(
+                "Estimate and truth" + ": the marginal of x₁" * (self.d > 2),
+                figure,
+                "The estimate is the ball's centre. It uses half of the sample, and only the "
+                "levels that were kept." + " The other axes are integrated out." * (self.d > 2),
+            )
+        if not result.edge[0].is_density:
+            note = " This ball is so wide that the function drawn is not certainly a density."
+        elif not all(point.in_class for point in result.edge):
+            note = " The paper's set is smaller: it also drops those that break B, M or m."
+        else:
+            note = ""
+        return Picture(
+            f"The estimate, and the edge of the {NAMES[self.radius]} ball",
+            figure,
+            "Each level's function is the estimate, moved by exactly one radius along that level's "
+            f"wavelets. Fine ripples cost little, so they can be tall.{note}",
+        )
+
+    def table(self, result: OneSet) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "method": method,
+                "radius": ball.radius,
+                "true loss": result.loss,
+                "risk estimate": ball.parts.risk,
+                "fluctuation": ball.parts.fluctuation,
+                "bias allowance": ball.parts.bias,
+                "j": ball.parts.levels,
+                "radius in W₁": ball.w1_radius,
+                "caveats": " ".join(ball.caveats),
+            }
+            for method, ball in result.balls.items()
+        )
+
+    def summary(self, result: OneSet) -> str:
+        ball = result.balls[self.radius]
+        verdict = (
+            f"From {self.n:,} points, the {NAMES[self.radius]} {percent(1 - self.alpha)} ball has "
+            f"radius {number(ball.radius)}. The truth lies {number(result.loss)} from its centre, "
+            f"so the ball {'covers' if result.loss <= ball.radius else 'misses'} it."
+        )
+        if ball.caveats:
+            return " ".join([*ball.caveats, verdict])
+        if outside := self.outside_class(result.truth, "this truth"):
+            return f"{outside[0]} The data are too few to show that plainly. {verdict}"
+        if ball.w1_radius is None:
+            return f"{verdict} With δ ≤ 1/2 it gives no Wasserstein radius."
+        w2 = "" if result.w2_radius is None else f" and {number(result.w2_radius)} in W₂"
+        return (
+            f"{verdict} Its radius is {number(ball.w1_radius)} in W₁{w2}. The estimate keeps "
+            f"{sum(ball.estimate.kept)} of {len(ball.estimate.kept)} levels."
+        )
+
+    def standing(self, result: OneSet) -> list[Standing]:
+        return [
+            *self.set_standing(),
+            Standing("True loss", "exact", "From the truth's coefficients, for this one sample."),
+            Standing(
+                "Radii in W₁ and W₂",
+                "exact" if self.wavelet == "haar" else "numerical",
+                "Through our constant for (12). W₂ is given only if the truth is above m and the "
+                "centre is certainly non-negative.",
+            ),
+        ]

@@ -1,0 +1,241 @@
+"""The settings of the `coverage` view, and its words."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from densitylab.densities.wavelet_product import WaveletDensity
+from densitylab.views.base import Picture, Stage, Standing
+from densitylab.views.kinds import Choice, Roughest, Whole
+from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SMOOTHNESS, Setting
+from densitylab.views.wasserstein.coverage import growth, repeats
+from densitylab.views.wasserstein.simulation import SAMPLES, Simulation
+from densitylab.views.wasserstein.stated import (
+    NAMES,
+    RADIUS,
+    ROUGHEST,
+    WAVELET,
+    Stated,
+    known_truth,
+    percent,
+)
+from densitylab.views.words import number
+from densitylab.wasserstein.basis import MAX_DIMENSION
+
+
+class Study(NamedTuple):
+    """Repeats for each truth, or else the growth with n for each loss."""
+
+    arms: tuple[repeats.Repeats, ...] = ()
+    losses: tuple[growth.Growth, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage(Stated[Study], Simulation[Study]):
+    address = "coverage"
+    title = "Does the set cover, and does it shrink?"
+    source = (
+        "Deo and Randrianarisoa, Definition 2, Theorems 1 and 4 and Remark 8. A set is *honest* if "
+        "it holds the truth in at least $1-\\alpha$ of all samples, for every truth of smoothness "
+        "$r$. It is *adaptive* if, without being told, it is smaller when the truth has a higher "
+        "smoothness $s$.\n\n"
+        "The radius cannot fall faster than the error in estimating the loss, which is the "
+        "testing rate at $r$. In $H^{-1}$ with $d \\le 4$ that is $n^{-1/2}$ and never gets in the "
+        "way. With $d > 4$ it ends the window, and in $L_2$ it does so at $s = 2r$ in every "
+        "dimension. All rates hold up to logarithms."
+    )
+    formula = (
+        r"\inf_{f \in \mathcal F(r)} P_f(f \in C_n) \ge 1-\alpha, \qquad "
+        r"\text{radius in } H^{-t} \approx \max\Big\{ n^{-\frac{s+t}{2s+d}},\; "
+        r"n^{-\frac{r+t}{2r+d/2}},\; n^{-1/2} \Big\}"
+    )
+
+    d: int = DIMENSION.default(3, kind=Whole(1, MAX_DIMENSION))
+    smoothness: float = SMOOTHNESS.default(2.0, kind=Roughest(ROUGHEST, 8, 0.25))
+    n: int = SAMPLE_SIZE.default(100_000)
+    wavelet: str = WAVELET.default("haar")
+    radius: str = RADIUS.default("sharp")
+    study: str = Setting(
+        "Study",
+        Choice({"repeats": "Repeat", "growth": "Let n grow"}),
+        "Draw many samples of size n, or follow the radius to n and on to 10¹² points.",
+    ).default("repeats")
+    samples: int = SAMPLES.default(100)
+
+    def unused(self) -> set[str]:
+        return {"samples", "delta"} if self.study == "growth" else set()
+
+    def _truths(self) -> list[WaveletDensity]:
+        """One as rough as the class allows, the chosen one, and for growth a very smooth one."""
+        wanted = {max(self.r, ROUGHEST), self.smoothness}
+        wanted |= {growth.SMOOTHEST} if self.study == "growth" else set()
+        return [known_truth("cascade", s, self.d, self.wavelet) for s in sorted(wanted)]
+
+    def _design(self) -> growth.Design:
+        return growth.Design(self._truths(), self.n, self.recipe(), self.radius)
+
+    def seconds(self) -> float:
+        if self.study == "growth":
+            return self._design().seconds()
+        jobs = repeats.jobs(self._truths(), self.n, self.recipe())
+        return self.samples * sum(job.seconds for job in jobs)
+
+    def stages(self) -> Iterator[Stage[Study]]:
+        if self.study == "growth":
+            return (Stage(Study(losses=s.result), s.done) for s in self._design().stages(self.seed))
+        found = repeats.stages(
+            self._truths(), self.n, self.recipe(), samples=self.samples, seed=self.seed
+        )
+        return (Stage(Study(arms=stage.result), stage.done) for stage in found)
+
+    @property
+    def slots(self) -> int:
+        """How many samples are drawn one by one."""
+        return min(self.samples, repeats.MOST_DRAWN)
+
+    def one_by_one(self, result: Study, shown: int) -> Picture:
+        """The main picture, as it stands after `shown` samples."""
+        return Picture(
+            f"The first {self.slots} samples: does the {NAMES[self.radius]} ball reach the truth?",
+            repeats.one_by_one(result.arms, self.radius, shown=shown, slots=self.slots),
+            "Each bar is one sample's radius, and its dot is the true loss. The ball covers if "
+            "the dot is on the bar. The set is never told the truth's smoothness s.",
+        )
+
+    def figures(self, result: Study) -> dict[str, Picture]:
+        if result.losses:
+            return self._growth_figures(*result.losses)
+        return {
+            "samples": self.one_by_one(result, self.slots),
+            "coverage": Picture(
+                f"Coverage in {result.arms[0].summaries[self.radius].coverage.trials:,} samples",
+                repeats.coverages(result.arms, self.alpha),
+                f"With 95% binomial intervals. The dashed line is the {percent(1 - self.alpha)} "
+                "that was asked for.",
+            ),
+            "radii": Picture(
+                "A rough truth beside a smooth one",
+                repeats.medians(result.arms),
+                "A radius adapts if it falls with the loss. The honest one and the paper's keep a "
+                "wider margin for chance, which hides much of that until n is very large.",
+            ),
+        }
+
+    def _growth_figures(self, weak: growth.Growth, strong: growth.Growth) -> dict[str, Picture]:
+        pictures = {}
+        for key, loss in (("weak", weak), ("strong", strong)):
+            pictures[key] = Picture(
+                f"The {NAMES[self.radius]} radius against n, in {loss.name}",
+                growth.against_n(loss),
+                "Marks are radii from real samples. Thick lines are the surrogate's radii, and "
+                "thin ones its true losses. A radius adapts while it keeps up with its thin line.",
+            )
+            pictures[f"{key}-exponents"] = Picture(
+                f"The surrogate's slopes from 10⁶ to 10¹², in {loss.name}",
+                growth.against_s(loss, r=self.r, d=self.d),
+                "Lines are the exponents of theory, and the window is shaded. "
+                + (
+                    "It has no edge: testing is as fast as any estimator."
+                    if math.isinf(loss.edge)
+                    else f"Past its edge, s = {number(loss.edge)}, the loss goes on improving "
+                    "but the radius stops near the testing exponent."
+                ),
+            )
+        return pictures
+
+    def table(self, result: Study) -> pd.DataFrame:
+        if result.losses:
+            return pd.DataFrame(
+                {"loss": loss.name, "source": source, "smoothness": s, "n": int(n)}
+                | {"median radius": radius, "median loss": error}
+                for loss in result.losses
+                for source, curves in (("sampled", loss.sampled), ("surrogate", loss.surrogate))
+                for s, curve in curves.items()
+                for n, radius, error in zip(*curve, strict=True)
+            )
+        return pd.DataFrame(
+            {
+                "smoothness": arm.truth.smoothness,
+                "method": method,
+                "samples": found.coverage.trials,
+                "coverage": found.coverage.value,
+                "coverage, from": found.coverage.low,
+                "coverage, to": found.coverage.high,
+                "median radius": found.radius,
+                "median loss": found.loss,
+                "samples without a guarantee": arm.flagged[method],
+            }
+            for arm in result.arms
+            for method, found in arm.summaries.items()
+        )
+
+    def summary(self, result: Study) -> str:
+        warnings = [
+            sentence
+            for truth in self._truths()
+            for sentence in self.outside_class(truth, f"the truth s = {number(truth.smoothness)}")
+        ]
+        if flagged := sum(arm.flagged[self.radius] for arm in result.arms):
+            warnings.append(
+                f"In {flagged:,} samples the set says that its guarantee does not apply."
+            )
+        reading = self._read_growth(*result.losses) if result.losses else self._read(result)
+        return " ".join([*warnings[:1], reading])
+
+    def _read(self, result: Study) -> str:
+        found = [arm.summaries[self.radius] for arm in result.arms]
+        counts = " and ".join(
+            f"{one.coverage.successes:,} of {one.coverage.trials:,} samples at {arm.name}"
+            for arm, one in zip(result.arms, found, strict=True)
+        )
+        opening = f"The {NAMES[self.radius]} {percent(1 - self.alpha)} ball covered in {counts}."
+        if len(found) == 1:
+            return f"{opening} Raise the smoothness to compare a smoother truth."
+        rough, smooth = (one.radius for one in found)
+        ratio = f", a ratio of {number(rough / smooth, 2)}" if smooth else ""
+        return (
+            f"{opening} Its median radius goes from {number(rough)} for the rougher truth "
+            f"to {number(smooth)} for the smoother{ratio}, though it is told only r = "
+            f"{number(self.r)}."
+        )
+
+    def _read_growth(self, weak: growth.Growth, strong: growth.Growth) -> str:
+        (radius, loss), (l2_radius, l2_loss) = (
+            [f"{e:.2f}" for e in each.surrogate[growth.SMOOTHEST].exponents()]
+            for each in (weak, strong)
+        )
+        window = (
+            "has no edge; try d = 8"
+            if math.isinf(weak.edge)
+            else f"ends at s = {number(weak.edge)}"
+        )
+        return (
+            f"In d = {self.d} the H⁻¹ window {window}. By the surrogate, at s = "
+            f"{number(growth.SMOOTHEST)} the radius falls with exponent {radius} and the loss with "
+            f"{loss}. In L₂, whose window ends at s = {number(strong.edge)}, they are {l2_radius} "
+            f"and {l2_loss}."
+        )
+
+    def standing(self, result: Study) -> list[Standing]:
+        if result.arms:
+            exact = "Independent samples from two cascades, with Clopper–Pearson intervals."
+            return [Standing("Coverage and medians", "Monte Carlo", exact), *self.set_standing()]
+        return [
+            Standing(
+                "Marks",
+                "Monte Carlo",
+                f"Medians of {growth.ROUNDS} real samples from cascades. Here δ = 0, since "
+                "logarithms would bend the slopes; so these balls give no Wasserstein radius.",
+            ),
+            Standing(
+                "Surrogate",
+                "Monte Carlo",
+                "A model, not the procedure: each coefficient is the true one plus Gaussian noise, "
+                "fed to the real thresholds and radii. Unlike a real run it has no cap on levels. "
+                "The loss falls in steps, one for each level, so fitted slopes stray from theory.",
+            ),
+            *self.set_standing(),
+        ]

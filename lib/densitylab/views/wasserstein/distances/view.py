@@ -1,0 +1,188 @@
+"""The settings of the `distances` view, and its words."""
+
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from densitylab.arrays import Floats
+from densitylab.views import drawing as draw
+from densitylab.views.base import Picture, Standing, View
+from densitylab.views.kinds import Choice, Whole
+from densitylab.views.settings import DIMENSION, Setting
+from densitylab.views.wasserstein.distances import figures
+from densitylab.views.wasserstein.distances.figures import Series
+from densitylab.views.wasserstein.distances.pairs import (
+    FAMILIES,
+    Measured,
+    Ruler,
+    knob_range,
+    sweep,
+)
+from densitylab.views.wasserstein.stated import DELTA, WAVELET
+from densitylab.views.words import number
+from densitylab.wasserstein.transport import Plan, transport_plan
+
+_PLAN_CELLS = 256
+_W1 = Series("W₁", draw.ESTIMATE, lambda at: at.distances.w1)
+_W2 = Series("W₂", draw.Role(draw.ESTIMATE.colour, "dash", "square"), lambda at: at.distances.w2)
+_DISTANCES = (
+    Series("L₁", draw.BOUND._replace(dash="solid"), lambda at: at.distances.l1),
+    Series("L₂", draw.BOUND, lambda at: at.distances.l2),
+    Series("L∞", draw.BOUND._replace(dash="dot"), lambda at: at.distances.sup),
+    _W1,
+    _W2,
+    Series("H<sup>−1,δ</sup>", draw.ORACLE._replace(dash="dashdot"), lambda a: a.distances.sobolev),
+)
+_BOUNDS = (
+    _W1,
+    Series("bound on W₁", draw.ORACLE, lambda at: at.distances.w1_bound),
+    _W2,
+    Series("bound on W₂", draw.PEER, lambda at: at.distances.w2 and at.distances.w2_bound),
+)
+
+
+class DistancesResult(NamedTuple):
+    f: Floats
+    g: Floats
+    plan: Plan
+    here: Measured
+    sweep: tuple[Measured, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Distances(View[DistancesResult]):
+    address = "distances"
+    title = "How far apart are two densities?"
+    source = (
+        "Deo and Randrianarisoa, Proposition 1 (due to Weed and Berthet) and (12). The $L_p$ "
+        "distances compare heights, point by point. The Wasserstein distance $W_p$ is the least "
+        "cost of *moving* one density's mass onto the other's, so it forgives fine detail.\n\n"
+        "In wavelets, that means that level $l$ is discounted by $2^{-l}$: $W_p$ lies between two "
+        "Besov norms of smoothness $-1$, if $m \\le \\max(f, g) \\le M$. The norm $H^{-1,\\delta}$ "
+        "is a little larger still, but it is a sum of squares, which a sample can estimate. That "
+        "is why the confidence sets are built in it."
+    )
+    formula = (
+        r"M^{-1/p'}\|f-g\|_{B^{-1}_{p\infty}} \lesssim W_p(f,g) \lesssim "
+        r"m^{-1/p'}\|f-g\|_{B^{-1}_{p1}}, \qquad "
+        r"\|h\|_{H^{-1,\delta}}^2 = \sum_l 4^{-l} \max(l,1)^{2\delta} \|h_l\|_2^2"
+    )
+
+    d: int = DIMENSION.default(1, kind=Whole(1, 2))
+    pair: str = Setting(
+        "Experiment",
+        Choice({name: family.title for name, family in FAMILIES.items()}),
+        "Each makes the distances disagree in its own way.",
+    ).default("bump")
+    shift: float = Setting(
+        "Shift", knob_range("shift", 1), "How far the bump is moved. Half a turn is the furthest."
+    ).default(0.3)
+    width: float = Setting(
+        "Width", lambda view: knob_range("width", view.d), "The mass stays the same at any width."
+    ).default(0.1)
+    frequency: int = Setting(
+        "Frequency", lambda view: knob_range("frequency", view.d), "How many waves there are."
+    ).default(4)
+    p: int = Setting(
+        "Order p of the plan",
+        lambda view: Whole(1, 3 - view.d),
+        "Moving mass a distance u costs uᵖ. This also sets the p of Proposition 1.",
+    ).default(1)
+    wavelet: str = WAVELET.default("db4")
+    delta: float = DELTA.default(0.75)
+
+    @property
+    def knob(self) -> str:
+        return FAMILIES[self.pair].knob
+
+    def unused(self) -> set[str]:
+        return {"shift", "width", "frequency"} - {self.knob} | ({"p"} if self.d > 1 else set())
+
+    def run(self) -> DistancesResult:
+        ruler = Ruler(self.pair, self.d, self.wavelet, self.delta, self.p)
+        value = getattr(self, self.knob)
+        f, g = ruler.densities(value)
+        start, end = (h.reshape(_PLAN_CELLS, -1).mean(axis=1) if self.d == 1 else h for h in (f, g))
+        plan = transport_plan(start, second=end, p=self.p)
+        return DistancesResult(f, g, plan, ruler.measure(value), sweep(ruler))
+
+    def figures(self, result: DistancesResult) -> dict[str, Picture]:
+        name, along = f"W{'₁₂'[self.p - 1]}", (result.sweep, result.here, self.knob)
+        sides = (
+            Series("right side", draw.BOUND, lambda at: at.comparison.upper),
+            Series(name, draw.ESTIMATE, lambda at: at.wasserstein(self.p)),
+            Series("left side", draw.ORACLE, lambda at: at.comparison.lower),
+        )
+        drawn = figures.on_circle if self.d == 1 else figures.on_torus
+        return {
+            "plan": Picture(
+                f"Two densities, and a cheapest way to move f onto g in {name}",
+                drawn(result.f, result.g, result.plan),
+                f"Each {'stroke' if self.d == 1 else 'arrow'} stands for 1/{figures.STROKES} of "
+                + ("the mass that must move. " if self.p == 1 else "the mass. ")
+                + "Opposite edges are joined, so a route may leave by one and return by the other.",
+            ),
+            "distances": Picture(
+                f"The distances as the {self.knob} changes",
+                figures.along_knob(_DISTANCES, *along),
+                "Marks show the present pair. Compare the curves' shapes, not their heights: "
+                "Lₚ measures density, and Wasserstein measures length.",
+            ),
+            "comparison": Picture(
+                f"Proposition 1: {name} beside two Besov norms, constants left out",
+                figures.along_knob(sides, *along),
+                "The constants are unknown, so the order of the curves means nothing. The claim "
+                f"is that {name} cannot fall ever further below the left side, or climb ever "
+                "further above the right."
+                + " With Haar the first part fails: squeeze two bumps to see it."
+                * (self.wavelet == "haar"),
+            ),
+            "bounds": Picture(
+                "From the norm to Wasserstein, with a known constant",
+                figures.along_knob(_BOUNDS, *along),
+                "Each bound is a multiple of the wavelet norm of f − g. The gap is what a "
+                "confidence set loses when its radius is converted to Wasserstein."
+                if result.here.distances.w1_bound is not None
+                else "There is no bound to draw: it needs δ above 1/2.",
+            ),
+        }
+
+    def table(self, result: DistancesResult) -> pd.DataFrame:
+        points = {point.knob: point for point in (*result.sweep, result.here)}
+        return pd.DataFrame(
+            {self.knob: knob, **asdict(point.distances)}
+            | {"left side of (10)": point.comparison.lower}
+            | {"right side of (10)": point.comparison.upper}
+            for knob, point in sorted(points.items())
+        )
+
+    def summary(self, result: DistancesResult) -> str:
+        found = result.here.distances
+        w2 = "" if found.w2 is None else f" and W₂ = {number(found.w2)}"
+        return (
+            f"At {self.knob} {number(result.here.knob)}, L₁ = {number(found.l1)}, L₂ = "
+            f"{number(found.l2)} and L∞ = {number(found.sup)}, while W₁ = {number(found.w1)}{w2}. "
+            + FAMILIES[self.pair].lesson
+        )
+
+    def standing(self, result: DistancesResult) -> list[Standing]:
+        grid = (
+            f"on {len(result.f):,} cells, and the plan on {_PLAN_CELLS}."
+            if self.d == 1
+            else f"on {len(result.f)} × {len(result.f)} cells. W₂ is left out: a grid inflates it."
+        )
+        return [
+            Standing("Distances", "numerical", f"Norms and optimal transport are solved {grid}"),
+            Standing(
+                "Proposition 1",
+                "rate only",
+                "Its constants are unnamed, and its lower bound needs a smooth basis.",
+            ),
+            Standing(
+                "Bounds on W₁ and W₂",
+                "exact" if self.wavelet == "haar" else "numerical",
+                "The constant in (12) is ours: proved for Haar, and for the other bases an "
+                "operator norm raised by 1%.",
+            ),
+        ]

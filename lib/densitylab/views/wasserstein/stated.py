@@ -1,0 +1,128 @@
+"""The settings that the views of confidence sets share: what a set is told, apart from the data."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from densitylab.densities.wavelet import cascade, sine, von_mises
+from densitylab.densities.wavelet_product import WaveletDensity
+from densitylab.views import drawing as draw
+from densitylab.views.base import Result, Standing, View
+from densitylab.views.kinds import Choice, Number, Roughest, Whole
+from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, SMOOTHNESS, Setting
+from densitylab.views.words import number
+from densitylab.wasserstein.basis import MAX_DIMENSION, Basis
+from densitylab.wasserstein.recipe import Recipe
+
+ROUGHEST = 0.5  # a rougher cascade would be negative in places
+ROLES = {"sharp": draw.ESTIMATE, "honest": draw.BOUND, "paper": draw.PEER}
+NAMES = {"sharp": "sharp", "honest": "honest", "paper": "paper's"}
+
+WAVELET = Setting(
+    "Wavelet basis",
+    Choice({"haar": "Haar", "db2": "db2", "db4": "db4", "db6": "db6"}),
+    "Haar's wavelets are steps: quick, but too rough for the paper. db4 and db6 are smooth.",
+)
+DELTA = Setting(
+    "Logarithmic weight δ",
+    Number(0, 2, 0.25),
+    "Level l counts l^δ times as much as in H⁻¹. The norm bounds W₁ and W₂ only if δ > 1/2.",
+)
+ALPHA = Setting(
+    "Error level α", Number(0.001, 0.5, log=True), "The chance of a miss that is tolerated."
+)
+RADIUS = Setting(
+    "Radius",
+    Choice({name: text.capitalize() for name, text in NAMES.items()}),
+    "The paper's is Theorem 4 as printed, and is asymptotic. The honest one holds at every n. The "
+    "sharp one is tight, but only approximate.",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stated(View[Result]):
+    """A sample from a known density on the torus, and the class that the set is told."""
+
+    d: int = DIMENSION.default(1, kind=Whole(1, MAX_DIMENSION))
+    smoothness: float = SMOOTHNESS.default(1.0, kind=Roughest(ROUGHEST, 8, 0.25))
+    n: int = SAMPLE_SIZE.default(20_000)
+    seed: int = SEED.default(0)
+    wavelet: str = WAVELET.default("db4")
+    radius: str = RADIUS.default("honest")
+    r: float = Setting(
+        "Guaranteed smoothness r",
+        lambda view: Number(0.25, Basis(view.wavelet, 1).vanishing_moments, 0.25),
+        "The set must cover every density this smooth. A basis cannot carry an r above its "
+        "vanishing moments: 1 for Haar, 2 for db2, 4 for db4 and 6 for db6.",
+    ).default(0.5)
+    B: float = Setting(
+        "Bound B on roughness",
+        Number(1.05, 3, 0.05),
+        "The Besov norm that the truth is said not to exceed. The uniform density has norm 1.",
+    ).default(1.3)
+    M: float = Setting(
+        "Bound M on height", Number(1, 10, 0.25), "The height that the truth is said not to exceed."
+    ).default(3.25)
+    alpha: float = ALPHA.default(0.05)
+    delta: float = DELTA.default(0.75)
+    threshold: str = Setting(
+        "Rule for keeping a level",
+        Choice({"calibrated": "Calibrated", "paper": "Paper's"}),
+        "The paper's rule (32) is cautious. Ours keeps a level once its signal exceeds its noise.",
+    ).default("calibrated")
+
+    def recipe(self, **changes: Any) -> Recipe:
+        names = ("r", "B", "M", "alpha", "delta", "wavelet", "threshold")
+        return Recipe(**{name: getattr(self, name) for name in names} | changes)
+
+    def outside_class(self, truth: WaveletDensity, name: str) -> list[str]:
+        """What only a simulation can know: a sentence if `truth` breaks the stated B or M."""
+        needs = [
+            f"{letter} = {number(needed)}, not {number(stated)}"
+            for letter, needed, stated in (
+                ("B", truth.class_bound(self.r), self.B),
+                ("M", truth.upper_bound, self.M),
+            )
+            if needed > stated
+        ]
+        sentence = f"The guarantee does not apply: {name} needs {', and '.join(needs)}."
+        return [sentence] if needs else []
+
+    def set_standing(self) -> list[Standing]:
+        rough_basis = {
+            "haar": " Haar is rougher than the paper allows, and its cascades are step functions.",
+            "db2": " db2 is rougher than the paper allows.",
+        }
+        calibrated = self.threshold == "calibrated"
+        return [
+            Standing(
+                "Centre",
+                "calibrated" if calibrated else "numerical",
+                "The estimator (32), with "
+                + ("our threshold in place of the paper's." if calibrated else "τ² = M(2ᵈ − 1).")
+                + rough_basis.get(self.wavelet, ""),
+            ),
+            Standing("Sharp radius", "calibrated", "Ours, by a normal approximation. No theorem."),
+            Standing(
+                "Honest radius",
+                "exact",
+                "Ours, by Cantelli's inequality. It holds at every n, but needs B, as the sharp "
+                "one does.",
+            ),
+            Standing(
+                "Paper's radius",
+                "rate only",
+                "Theorem 4, with M for the height of g. It is stated for d ≥ 3 and large n.",
+            ),
+        ]
+
+
+@lru_cache(maxsize=32)
+def known_truth(density: str, smoothness: float, d: int, wavelet: str) -> WaveletDensity:
+    if density == "cascade":
+        return cascade(smoothness, d=d, wavelet=wavelet)
+    return (sine if density == "sine" else von_mises)(0.2, d=d, wavelet=wavelet)
+
+
+def percent(share: float) -> str:
+    return f"{number(100 * share)}%"

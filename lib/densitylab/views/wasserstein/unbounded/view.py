@@ -1,0 +1,204 @@
+"""The settings of the `unbounded` view, and its words."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from densitylab.arrays import Floats, thinned
+from densitylab.densities.wavelet_unbounded import UnboundedDensity
+from densitylab.montecarlo import generator, stream
+from densitylab.views.base import Picture, Stage, Standing, View
+from densitylab.views.kinds import Choice, Number
+from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Setting
+from densitylab.views.wasserstein.stated import ALPHA, RADIUS, percent
+from densitylab.views.wasserstein.unbounded import figures
+from densitylab.views.wasserstein.unbounded.result import OnSpace, Terms
+from densitylab.views.words import number
+from densitylab.wasserstein.moments import Moment
+from densitylab.wasserstein.recipe import Recipe
+from densitylab.wasserstein.unbounded import UnboundedSet, unbounded_sets
+from densitylab.wasserstein.unbounded_printed import printed_set
+
+_METHODS = {"sharp": "Sharp", "honest": "Honest"}
+_HALF_WIDTHS = (1.5, 2.0, 3.0, 4.0, 5.0, 6.0)
+_RESOLUTIONS = {1: (12,), 2: (5,), 3: (3, 4)}
+_MOST_STRAYS = 300
+
+
+@lru_cache(maxsize=256)
+def _class_of(law: UnboundedDensity, half_width: float) -> tuple[Moment, Recipe]:
+    return law.moment(half_width), law.recipe(half_width)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unbounded(View[OnSpace]):
+    address = "unbounded"
+    title = "Confidence sets on all of space"
+    source = (
+        "Deo and Randrianarisoa, Theorems 6 to 8. On $\\mathbb{R}^d$ there are endlessly many "
+        "wavelets at each level, so the paper keeps those in a box, and assumes light tails, "
+        "$\\mathbb E \\exp(\\beta\\|X\\|^a) \\le L$, to bound the $W_1$ cost of the rest.\n\n"
+        "Theorem 8 gives the rate, with unnamed constants and powers of $\\log n$ that are huge at "
+        "any real $n$. That is no error: it is what a literal reading costs. The formula above is "
+        "our version, with every constant known: a Haar ball of radius $R$ on the box "
+        "$[-\\kappa, \\kappa]^d$, plus a tail term. Choose $\\kappa$ before seeing the data."
+    )
+    formula = (
+        r"W_1(f, \hat f) \le \underbrace{2\kappa\,C R}_{\text{box term}} + "
+        r"\underbrace{L\kappa\big(1 + \sqrt{d/3}\big)\,e^{-\beta\kappa^a}}_{\text{tail term}}"
+        r"\quad \text{with probability } 1-\alpha"
+    )
+
+    d: int = DIMENSION.default(1)
+    n: int = SAMPLE_SIZE.default(20_000)
+    seed: int = SEED.default(0)
+    density: str = Setting(
+        "True density",
+        Choice({"normal": "Normal", "bimodal": "Bimodal", "laplace": "Laplace"}),
+        "Each coordinate has this law. Laplace has the heaviest tails, and bimodal the lightest.",
+    ).default("normal")
+    half_width: float = Setting(
+        "Half-width κ of the box",
+        Number(_HALF_WIDTHS[0], _HALF_WIDTHS[-1], 0.25),
+        "A small box leaves much to the tail term. A large one has more room for noise.",
+    ).default(3.5)
+    radius: str = RADIUS.default(
+        "sharp",
+        kind=Choice(_METHODS),
+        help="The honest radius holds at every n. The sharp one is tighter, but approximate.",
+    )
+    alpha: float = ALPHA.default(0.05)
+    constant: float = Setting(
+        "Theorem 8's unnamed constant",
+        Number(0.01, 10, log=True),
+        "It stands for C(d) and C_d in the printed set. No value is known to carry the guarantee.",
+    ).default(1.0)
+
+    @property
+    def law(self) -> UnboundedDensity:
+        return UnboundedDensity(self.density, self.d)
+
+    def _sets(self, x: Floats, half_width: float) -> dict[str, UnboundedSet]:
+        moment, recipe = _class_of(self.law, half_width)
+        return unbounded_sets(
+            x,
+            half_width=half_width,
+            moment=moment,
+            recipe=replace(recipe, alpha=self.alpha),
+            methods=list(_METHODS),
+            rng=stream(0, seed=self.seed),
+        )
+
+    def stages(self) -> Iterator[Stage[OnSpace]]:
+        """In d = 3 the distance is first found on a coarse grid, since a finer one is slow."""
+        law, kappa = self.law, self.half_width
+        x = law.sample(self.n, rng=generator(self.seed))
+        boxes = {width: self._sets(x, width) for width in sorted({*_HALF_WIDTHS, kappa})}
+        terms = tuple(
+            Terms(width, sets[self.radius].box_term, sets[self.radius].tail_term)
+            for width, sets in boxes.items()
+        )
+        printed = printed_set(
+            x,
+            M=law.upper_bound,
+            moment=_class_of(law, kappa)[0],
+            alpha=self.alpha,
+            constant=self.constant,
+            rng=stream(0, seed=self.seed),
+        )
+        sets = boxes[kappa]
+        strays = thinned(x[(np.abs(x[:, :2]) > kappa).any(axis=1)], _MOST_STRAYS)
+        del x, boxes  # an unfinished generator stays in the cache
+        for count, bits in enumerate(_RESOLUTIONS[self.d], 1):
+            within = sets["honest"].w1_distance(law.cell_masses(kappa, resolution=bits))
+            found = OnSpace(sets, printed, within + law.overshoot(kappa), 2**bits, terms, strays)
+            yield Stage(found, count / len(_RESOLUTIONS[self.d]))
+
+    def run(self) -> OnSpace:
+        return deque(self.stages(), maxlen=1)[0].result
+
+    def figures(self, result: OnSpace) -> dict[str, Picture]:
+        ours, drawn = result.sets[self.radius], len(result.strays)
+        return {
+            "box": Picture(
+                "The estimate in its box" + ", with x₃ integrated out" * (self.d == 3),
+                figures.box(result, self.law),
+                f"The box leaves out {ours.outside:,} of the {self.n:,} points"
+                + f", of which {drawn} are drawn" * (drawn < ours.outside)
+                + ". The estimate is zero out there, and the tail term pays for that.",
+            ),
+            "radii": Picture(
+                "Radii beside the true distance",
+                figures.radii(result),
+                "Any two laws with this tail bound are within the dotted line of each other. A "
+                "radius above it is vacuous: it says nothing new.",
+            ),
+            "terms": Picture(
+                f"How large should the box be? The {self.radius} radius and its two terms",
+                figures.trade_off(result, ours),
+                "The same sample in each box. Picking the lowest point after seeing this curve "
+                "would void the guarantee.",
+            ),
+        }
+
+    def table(self, result: OnSpace) -> pd.DataFrame:
+        printed = result.printed
+        rows = {name: (one.box_term, one.tail_term) for name, one in result.sets.items()}
+        rows["as printed"] = printed.factor * printed.radius, printed.tail_term
+        return pd.DataFrame(
+            {
+                "set": name,
+                "radius in W₁": inside + tail,
+                "box term": inside,
+                "tail term": tail,
+                "true distance to our estimate": result.distance,
+                "known without data": printed.class_diameter,
+                "vacuous": inside + tail >= printed.class_diameter,
+            }
+            for name, (inside, tail) in rows.items()
+        )
+
+    def summary(self, result: OnSpace) -> str:
+        ours, printed = result.sets[self.radius], result.printed
+        useless = ", so ours is vacuous here" * (ours.w1_radius >= printed.class_diameter)
+        reading = (
+            f"Our {self.radius} {percent(1 - self.alpha)} ball has W₁ radius "
+            f"{number(ours.w1_radius)}, of which {number(ours.tail_term, 2)} pays for the tails. "
+            f"The truth lies {number(result.distance, 2)} from its centre. Theorem 8 as printed "
+            f"gives {number(printed.w1_radius)}"
+            + (", which is vacuous" if printed.vacuous else ", with no guarantee")
+            + f". With no data, the tail bound gives {number(printed.class_diameter, 2)}{useless}."
+        )
+        return " ".join([*ours.caveats, reading])
+
+    def standing(self, result: OnSpace) -> list[Standing]:
+        moment, recipe = _class_of(self.law, self.half_width)
+        return [
+            Standing(
+                "Our radius",
+                "exact" if self.radius == "honest" else "calibrated",
+                "Not in the paper. It uses Haar and our threshold, and is told the truth's own "
+                f"B = {number(recipe.B)} and M = {number(recipe.M)} on the box at r = "
+                f"{number(recipe.r)}, and β = {number(moment.rate)}, a = {number(moment.power)}, "
+                f"L = {number(moment.bound)}.",
+            ),
+            Standing(
+                "True distance",
+                "numerical",
+                f"Exact transport on {result.side:,} cells an axis, plus the cost of carrying the "
+                "outside mass to the box along the axes."
+                + " So coarse a grid misses the detail within a cell."
+                * (self.d > 1),
+            ),
+            Standing(
+                "As printed",
+                "rate only",
+                f"(42), (29) and (30) in Haar, with γ = 1 and {number(self.constant)} for the "
+                "unnamed constants. It has its own centre and box, and is stated for d ≥ 3. Its "
+                f"conversion to W₁ multiplies the radius by {number(result.printed.factor)}.",
+            ),
+        ]

@@ -1,0 +1,22 @@
+from functools import partial
+from typing import cast
+
+import streamlit as st
+
+from densitylab.ui.budget import within_budget
+from densitylab.ui.page import view_page
+from densitylab.ui.player import player
+from densitylab.views.wasserstein.coverage import Coverage
+
+with view_page(within_budget(Coverage), "study", "radius", "samples") as page:
+    view = cast(Coverage, page.view)
+    if view.study == "growth":
+        page.side_by_side("weak", "strong")
+        page.side_by_side("weak-exponents", "strong-exponents")
+    else:
+        left, right = st.columns((2, 1), gap="medium")
+        with left:
+            player(view, partial(view.one_by_one, page.result), view.slots)
+        with right:
+            page.picture("coverage")
+        page.picture("radii")
