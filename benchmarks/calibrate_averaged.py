@@ -1,8 +1,9 @@
-"""Choose c₁ and c₂ for the averaged estimator. Prints the pair for averaged/selection.py.
+"""Choose the averaged estimator's c₁, c₂ and refinement. Prints them for averaged/selection.py.
 
 Run: python benchmarks/calibrate_averaged.py
 """
 
+import functools
 import itertools
 import math
 
@@ -11,13 +12,14 @@ import numpy as np
 from calibration_set import calibration_density
 from densitylab.densities.density import Density
 from densitylab.densities.factors import Normals
-from densitylab.supnorm.averaged.selection import DEGREE, fit_widths
+from densitylab.supnorm.averaged.selection import DEGREE, fit_widths, refined
 from densitylab.supnorm.loss import Ruler
 from densitylab.supnorm.penalty import calibrated_terms
-from densitylab.supnorm.tournament import Tournament, criteria, first_minimum
+from densitylab.supnorm.tournament import Tournament
 
-PAIRS = list(itertools.product([0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.4], [0.25, 0.5, 1.0, 2.0]))
-DENSITIES = {1: 1200, 2: 240}
+PAIRS = list(itertools.product([0.9, 1.0, 1.1, 1.2, 1.4], [0.25, 0.5, 1.0]))
+REFINEMENTS = (1.0, 1.1, 1.2, 1.35)
+DENSITIES = {1: 1200, 2: 120}
 
 
 def detailed_density(d: int, number: int) -> Density:
@@ -33,19 +35,25 @@ def detailed_density(d: int, number: int) -> Density:
 
 
 def log_errors(d: int, number: int) -> np.ndarray:
-    """On one sample: the log of the winner's error under each pair, and last that of the least."""
+    """On one sample: the log of the error, for each pair (rows) and each refinement (columns)."""
     truth = (calibration_density if number % 4 else detailed_density)(d, number)
-    n = 10 ** (3 + number % 3)
-    candidates = fit_widths(truth.sample(n, rng=number), n, (DEGREE,) * d)
-    table, terms = Tournament(candidates).table(), calibrated_terms(candidates, n)
-    ruler = Ruler(truth)
-    errors = np.log([ruler.error(candidate.function).size for candidate in candidates])
-    winners = [first_minimum(criteria(table, pen), pen) for pen in np.dot(PAIRS, terms)]
-    return errors[[*winners, errors.argmin()]]
+    n, degrees = 10 ** (3 + number % 3), (DEGREE,) * d
+    sample, ruler = truth.sample(n, rng=number), Ruler(truth)
+    candidates = fit_widths(sample, n, degrees)
+    tournament, terms = Tournament(candidates), calibrated_terms(candidates, n)
+    tournament.duel = functools.cache(tournament.duel)
+
+    @functools.cache
+    def errors(winner: int) -> list[float]:
+        fits = (refined(candidates[winner], sample, n, degrees, factor) for factor in REFINEMENTS)
+        return [ruler.error(fit.function).size for fit in fits]
+
+    return np.log([errors(tournament.winner(pen)) for pen in np.dot(PAIRS, terms)])
 
 
 if __name__ == "__main__":
-    for d, count in DENSITIES.items():
-        errors = np.exp(np.mean([log_errors(d, number) for number in range(count)], axis=0))
-        ratios = errors[:-1] / errors[-1]
-        print(f"d = {d}: (c₁, c₂) = {PAIRS[ratios.argmin()]}, ratio {ratios.min():.3f}", flush=True)
+    logs = [[log_errors(d, number) for number in range(count)] for d, count in DENSITIES.items()]
+    errors = np.exp(np.concatenate(logs).mean(axis=0))
+    pair, refinement = np.unravel_index(errors.argmin(), errors.shape)
+    print(f"(c₁, c₂) = {PAIRS[pair]}, refinement {REFINEMENTS[refinement]}")
+    print(f"Best error at refinements {REFINEMENTS}, relative: {errors.min(axis=0) / errors.min()}")

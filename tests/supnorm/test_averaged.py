@@ -6,7 +6,7 @@ from numpy.polynomial import Polynomial
 from scipy import integrate, interpolate, stats
 
 import densitylab as dl
-from densitylab.supnorm.averaged.selection import CALIBRATED, fit_widths
+from densitylab.supnorm.averaged.selection import CALIBRATED, REFINEMENT, fit_widths
 from densitylab.supnorm.averaged.smoother import SHIFTS, SHORTEST_FIT, smoother
 from densitylab.supnorm.averaged.splines import Splines, from_means
 from densitylab.supnorm.penalty import calibrated_terms
@@ -41,7 +41,7 @@ def literal_average(values, degree):
 
 
 @pytest.mark.parametrize("degree", range(4))
-@pytest.mark.parametrize("steps", [4, 6, 12, 48, 192])
+@pytest.mark.parametrize("steps", [4, 5, 7, 12, 38, 192])
 def test_the_smoother_is_the_average_of_separate_fits(steps, degree):
     values = np.random.default_rng(steps).random(steps)
     assert smoother(steps, degree) @ values == pytest.approx(literal_average(values, degree))
@@ -67,7 +67,7 @@ def test_splines_agree_with_scipys(cells):
     )
 
 
-def test_the_tournament_sees_the_true_counts_and_its_winner_is_returned():
+def test_the_tournament_sees_the_true_counts_and_its_winner_sets_the_width():
     points = dl.known_density("ring", d=2).sample(2000)
     candidates = fit_widths(points, len(points), (2, 2))
     for candidate in candidates[::5]:
@@ -77,7 +77,8 @@ def test_the_tournament_sees_the_true_counts_and_its_winner_is_returned():
         assert candidate.empirical.flat[index] == pytest.approx(inside.mean())
     pen = np.dot(CALIBRATED, calibrated_terms(candidates, len(points)))
     winner = candidates[first_minimum(criteria(Tournament(candidates).table(), pen), pen)]
-    assert averaged(points, support=[(0, 1)] * 2).candidate.model == winner.model
+    widths = [SHIFTS / round(REFINEMENT * basis.cells) for basis in winner.model.bases]
+    assert averaged(points, support=[(0, 1)] * 2).widths == pytest.approx(widths)
 
 
 @pytest.mark.parametrize(("d", "share_of_height"), [(1, 0.05), (2, 0.12), (3, 0.25)])

@@ -20,8 +20,12 @@ from densitylab.supnorm.tournament import Tournament
 
 DEGREE = 2
 
-CALIBRATED = (1.0, 0.5)
-"""c₁ and c₂. benchmarks/calibrate_averaged.py chooses these in d = 1 and 2; d = 3 borrows them."""
+CALIBRATED = (1.1, 0.25)
+REFINEMENT = 1.1
+"""c₁ and c₂, and how many times narrower the estimate's cells are than the winner's.
+
+benchmarks/calibrate_averaged.py chooses them in d = 1 and 2 together, and d = 3 borrows them.
+"""
 
 MOST_STEPS = {1: 2**14, 2: 2**16, 3: 2**18}
 """The cell budget by dimension: the most steps of one candidate, multiplied over its axes."""
@@ -37,10 +41,21 @@ _SLIDE_STEPS = 2
 def select_averaged(
     points: Floats, n: int, degrees: tuple[int, ...], penalty_scale: float = 1.0
 ) -> Candidate:
-    """The winner among the averaged fits, for points in the unit cube."""
+    """The estimate at the width that the tournament chooses, for points in the unit cube."""
     candidates = fit_widths(points, n, degrees)
     pen = penalty_scale * np.dot(CALIBRATED, calibrated_terms(candidates, n))
-    return candidates[Tournament(candidates).winner(pen)]
+    return refined(candidates[Tournament(candidates).winner(pen)], points, n, degrees, REFINEMENT)
+
+
+def refined(
+    winner: Candidate, points: Floats, n: int, degrees: tuple[int, ...], factor: float
+) -> Candidate:
+    """The fit on cells `factor` times narrower than the winner's.
+
+    A window's mean understates the error at the tip of a peak, so the winner tends to be too wide.
+    """
+    steps = tuple(round(factor * basis.cells) for basis in winner.model.bases)
+    return _candidate(Counter(points, n), steps, degrees)
 
 
 def fit_widths(points: Floats, n: int, degrees: tuple[int, ...]) -> list[Candidate]:
@@ -53,17 +68,13 @@ def fit_widths(points: Floats, n: int, degrees: tuple[int, ...]) -> list[Candida
         )
     most = min(2 ** (useful_depth(points, (0,) * d) + 1) * _WINDOW_STEPS**d, MOST_STEPS[d])
     counter = Counter(points, n)
-    finest_first = [
-        _candidate(counter.masses(tuple(Windows(count, 1.0, 1) for count in steps)), degrees)
-        for steps in reversed(_step_counts(d, most))
-    ]
-    return finest_first[::-1]
+    return [_candidate(counter, steps, degrees) for steps in reversed(_step_counts(d, most))][::-1]
 
 
-def is_finest(winner: Candidate) -> bool:
-    """Whether the cell budget leaves no room to halve the winner's cells."""
-    steps = [basis.cells for basis in winner.model.bases]
-    return 2 * math.prod(steps) > MOST_STEPS[len(steps)]
+def is_finest(estimate: Candidate) -> bool:
+    """Whether the cell budget left no room for a rival half an octave finer than the winner."""
+    steps = [basis.cells / REFINEMENT for basis in estimate.model.bases]
+    return math.sqrt(2) * math.prod(steps) > MOST_STEPS[len(steps)]
 
 
 @lru_cache(maxsize=64)
@@ -80,11 +91,12 @@ def _step_counts(d: int, most: int) -> list[tuple[int, ...]]:
     )
 
 
-def _candidate(masses: Floats, degrees: tuple[int, ...]) -> Candidate:
-    bases = tuple(map(Splines, masses.shape))
-    windows, sums = zip(*map(_windows, masses.shape), strict=True)
+def _candidate(counter: Counter, steps: tuple[int, ...], degrees: tuple[int, ...]) -> Candidate:
+    masses = counter.masses(tuple(Windows(count, 1.0, 1) for count in steps))
+    bases = tuple(map(Splines, steps))
+    windows, sums = zip(*map(_windows, steps), strict=True)
     means = averaged_means(masses * masses.size, degrees)
-    function = Piecewise(bases, along_axes(list(map(from_means, masses.shape)), means))
+    function = Piecewise(bases, along_axes(list(map(from_means, steps)), means))
     model = Model(bases, windows, math.prod(axis.side for axis in windows))
     return Candidate(model, function, along_axes(sums, masses))
 
@@ -92,5 +104,6 @@ def _candidate(masses: Floats, degrees: tuple[int, ...]) -> Candidate:
 @lru_cache(maxsize=64)
 def _windows(steps: int) -> tuple[Windows, Matrix]:
     """Windows half a cell wide that slide along a whole axis, and the matrix that sums steps."""
-    windows = Windows(1, _WINDOW_STEPS / steps, (steps - _WINDOW_STEPS) // _SLIDE_STEPS + 1)
+    slide = math.gcd(steps, _SLIDE_STEPS)
+    windows = Windows(1, _WINDOW_STEPS / steps, (steps - _WINDOW_STEPS) // slide + 1)
     return windows, steps * Basis(steps, 0).integrals(*windows.intervals)
