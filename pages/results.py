@@ -1,0 +1,25 @@
+import streamlit as st
+
+from densitylab import index
+from densitylab.ui.index import (
+    CITE,
+    GLOSSARY,
+    choose_part,
+    chosen,
+    show_citations,
+    show_glossary,
+    show_part,
+)
+
+st.html(index.FOLDER / "page.css")
+st.title("The two papers, result by result", anchor=False)
+with st.container():  # one slot, with or without a notice
+    key = chosen()
+    choose_part(key)
+if key == GLOSSARY:
+    show_glossary()
+elif key == CITE:
+    show_citations()
+else:
+    entry = index.entries()[key]
+    show_part(index.parts()[entry.part], entry)

@@ -1,0 +1,75 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from dashboard import CHART
+from densitylab import index
+
+ENTRY = ".st-key-index-entry"
+
+# Whatever sticks out of the entry's column. KaTeX draws roots with wide, clipped pictures.
+TOO_WIDE = """entry => [...entry.querySelectorAll('.katex .base, a, dd, p')]
+    .filter(node => node.getBoundingClientRect().right > entry.getBoundingClientRect().right + 1)
+    .map(node => node.textContent)"""
+
+
+def expect_entry(page, key):
+    entry = index.entries()[key]
+    expect(page.locator(f"{ENTRY} h2")).to_have_text(f"{entry.label}: {entry.title}")
+
+
+@pytest.mark.parametrize("part", index.parts())
+def test_every_formula_typesets_and_fits_a_phone(page, address, part):
+    page.set_viewport_size({"width": 390, "height": 800})
+    entries = index.parts()[part].entries
+    page.goto(f"{address}/results?entry={entries[0].key}")
+    faults = []
+    for position, entry in enumerate(entries):
+        # The list is hidden at this width, but is quicker to drive than the menu.
+        page.locator(".st-key-index-list input").nth(position).dispatch_event("click")
+        expect_entry(page, entry.key)
+        formulas = len(entry.formula) + (entry.says + entry.ours + entry.unseen).count("$") // 2
+        expect(page.locator(f"{ENTRY} .katex")).to_have_count(formulas)
+        # An unknown command is no .katex-error: KaTeX prints it in red.
+        broken = page.locator(".katex-error, .katex [mathcolor]").all_text_contents()
+        faults += [(entry.key, text) for text in broken + page.locator(ENTRY).evaluate(TOO_WIDE)]
+    assert faults == []
+
+
+def test_links_stay_in_the_tab_and_the_shared_settings_stay_in_the_address(page, address):
+    page.goto(f"{address}/results?n=500&entry=maillard-theorem-6")
+    expect(page.locator(".st-key-index-list").get_by_text("Theorem 6")).to_be_in_viewport()
+    page.locator(".st-key-index-list").get_by_text("Proposition 4").click()
+    expect(page).to_have_url(f"{address}/results?n=500&entry=maillard-proposition-4")
+    page.get_by_role("link", name="Degree 0 needs its own case").click()
+    expect_entry(page, "slip-degree-zero")
+    expect(page).to_have_url(f"{address}/results?n=500&entry=slip-degree-zero")
+    page.get_by_role("link", name="See κ = 1/2").click()
+    expect(page.locator(CHART).first).to_be_visible()
+    expect(page.locator(".dl-summary")).to_contain_text("κ = 0.5 for degree 0")
+    page.go_back()
+    expect_entry(page, "slip-degree-zero")
+
+
+def test_a_phone_chooses_from_a_menu(page, address):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{address}/results")
+    page.get_by_role("combobox", name="Entry").click()
+    page.get_by_role("option", name="Lemma 1").click()
+    expect_entry(page, "maillard-lemma-1")
+
+
+def test_the_glossary_is_searched_as_one_types_and_bad_input_stays_text(page, address):
+    page.goto(f"{address}/results?entry=<b>x</b>")
+    expect(page.locator(".dl-notice")).to_contain_text("no entry '<b>x</b>'")
+    page.get_by_role("radio", name="Glossary").click()
+    expect(page.locator(".dl-terms dt")).to_have_count(len(index.glossary()))
+    search = page.get_by_label("Search for a symbol")
+    search.press_sequentially("kappa", delay=30)
+    expect(page.locator(".dl-terms dt")).to_have_text(["κ"])
+    expect(page).to_have_url(re.compile("entry=glossary&search=kappa$"))
+    search.fill("<i>*y*")
+    expect(page.locator(".dl-notice")).to_contain_text("matches '<i>*y*'")
+    page.get_by_role("radio", name="How to cite").click()
+    expect(page.locator("pre")).to_contain_text(["hal-03695981", "10.3150/22-BEJ1535"])
