@@ -69,7 +69,7 @@ def test_an_upload_is_fitted_and_its_link_asks_another_visitor_for_the_file(brow
     expect(page.locator(".xtitle").first).to_have_text(NAME)
     page.get_by_role("combobox", name="Second column").click()
     page.get_by_role("option", name="b", exact=True).click()
-    expect(summary).to_contain_text("and 'b'")
+    expect(summary).to_contain_text(", 'b' in")
     view = Data(upload=read_table(io.BytesIO(FILE)), x=NAME, y="b")
     assert downloaded(page, "The estimates on a grid")[1] == content(view, view.run(), "csv")
     link = shared_link(page)

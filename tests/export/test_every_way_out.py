@@ -1,6 +1,7 @@
 """Link, page, snippet and command, for every view in the registry and for a user's file."""
 
 import io
+import itertools
 import shlex
 from dataclasses import replace
 
@@ -46,6 +47,7 @@ def on_the_page(view):
 @pytest.mark.parametrize("address", [*VIEWS, "data"])
 def test_link_page_snippet_and_command_agree(address, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("time.thread_time", itertools.count().__next__)  # some tables hold times
     if address == "data":
         pd.DataFrame({COLUMN: np.random.default_rng(0).random(200)}).to_csv(FILE)
         view = Data(upload=read_table(FILE), x=COLUMN, x_support=(0, 1), confidence=True)

@@ -85,8 +85,10 @@ def test_rounded_values_are_estimated_about_as_well_as_exact_ones(fit, rng, n, r
     at, samples = np.linspace(30, 110, 4001), rng.normal(70, 12, size=(repeats, n))
     truth = stats.norm.pdf(at, 70, 12)
     exact, rounded = ([fit(x) for x in each] for each in (samples, samples.round()))
-    errors = [sum(abs(f.pdf(at) - truth).max() for f in fits) for fits in (exact, rounded)]
-    assert errors[1] < 1.5 * errors[0]  # a comb would be many times the density's height
+    errors = [np.mean([abs(f.pdf(at) - truth).max() for f in fits]) for fits in (exact, rounded)]
+    # Spread values have a staircase for a density: off by up to half a step times the truth's
+    # slope, which is 2.5% of its height. A comb would be off by many times that height.
+    assert errors[1] < errors[0] + abs(np.gradient(truth, at)).max() / 2
     assert all("rounded to steps of 1:" in said(estimate) for estimate in rounded)
 
 
@@ -103,7 +105,7 @@ def test_rounding_is_found_beside_a_few_values_off_the_grid(fit, rng):
 
 def test_mostly_one_value_is_called_an_atom(fit):
     estimate = fit([0] * 17 + [1, 4, 9])
-    assert 0.3 < estimate.pdf([0.0])[0] < 100
+    assert estimate.pdf([4, 9]).max() < estimate.pdf([0.0])[0] < 100
     assert "atom: 85% of its values equal 0" in said(estimate)
 
 

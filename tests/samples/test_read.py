@@ -181,7 +181,7 @@ def test_the_limits_on_size_hold(monkeypatch):
     with pytest.raises(InputError, match="unpacks to over 50 MB"):
         read(bomb.getvalue())
     with pytest.raises(InputError, match="over 5,000,000 rows"):
-        read("1\n" * 5_001_000)
+        read("1\n" * 5_000_001)
     monkeypatch.setattr(text, "MAX_BYTES", 20)
     with pytest.raises(InputError, match="The file is over"):
         read(CLEAN)

@@ -34,8 +34,17 @@ def render(options: Namespace) -> None:
     if options.workers == 0 or options.workers < -1:
         raise InputError("--workers must be at least 1, or -1 for one per core.")
     with parallel_config(n_jobs=options.workers):
-        result = view.run()
+        result = _with_progress(view)
     _deliver(view, result, formats, options.picture, [])
+
+
+def _with_progress(view: View[Any]) -> Any:
+    """The view's result. In a terminal, a study shows how far it has come."""
+    for stage in view.stages():
+        if sys.stderr.isatty():
+            progress = f"{stage.done:.0%} done" if stage.done < 1 else ""
+            print(f"{progress:12}", end="\r", file=sys.stderr, flush=True)
+    return stage.result
 
 
 def fit(options: Namespace) -> None:

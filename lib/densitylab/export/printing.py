@@ -10,12 +10,16 @@ PNG_SCALE = 5
 """Gives about 700 dots per inch at that size."""
 
 _TYPE_PIXELS = 14
+_LONG_LABEL = 40
 _FONT = {"family": "Helvetica, Arial, 'DejaVu Sans', sans-serif", "size": _TYPE_PIXELS}
 
 
 def is_wide(figure: go.Figure) -> bool:
-    """Whether it has panels side by side, and so needs two columns."""
-    return len({(axis.domain or (0,))[0] for axis in figure.select_xaxes()}) > 1
+    """Whether it needs two columns: it has panels side by side, a 3-D scene or long labels."""
+    panels = {(axis.domain or (0,))[0] for axis in figure.select_xaxes()}
+    ticks = [axis.ticktext for axis in figure.select_yaxes() if axis.ticktext is not None]
+    wordy = any(len(str(text)) > _LONG_LABEL for row in ticks for text in row)
+    return len(panels) > 1 or wordy or any("scene" in trace for trace in figure.data)
 
 
 def for_print(figure: go.Figure) -> go.Figure:

@@ -17,6 +17,7 @@ from densitylab.samples.text import MAX_ROWS, Source, read_bytes, table_text
 
 _CHUNK_CELLS = 2**19
 _LONGEST_NAME = 80
+_LONGEST_LINE = 2**23
 _LABELS = ("rownames", "row.names", "unnamed: 0", "index", "id", "#")
 _TOTAL = re.compile(r"(?i)\W*(grand )?(totals?|sum|summe|gesamt|mean|average)\b")
 
@@ -53,12 +54,12 @@ def read_table(source: Source) -> Table:
     name, content = read_bytes(source)
     text, notes = table_text(content)
     text = _one_per_line(text.rstrip("\n\x1a"))
-    if text.count("\n") > MAX_ROWS + 100:  # with room for titles and a header
-        raise InputError(f"The file has over {MAX_ROWS:,} rows: keep a random part of them.")
     if not text.strip():
         raise InputError("The file is empty.")
     layout = find_layout(text)
     body, closing = _without_footer(text.split("\n", layout.skipped)[-1], layout)
+    if body.count("\n") >= MAX_ROWS:
+        raise InputError(f"The file has over {MAX_ROWS:,} rows: keep a random part of them.")
     columns, empty = _columns(re.sub(r"(?m)^#+ .*", "", body) if "# " in body else body, layout)
     notes += layout.notes + closing + [f"Skipped {empty:,} empty or all-NA row(s)."] * bool(empty)
     return Table(name, hashlib.sha256(content.strip()).hexdigest(), columns, tuple(notes))
@@ -69,6 +70,8 @@ def _one_per_line(text: str) -> str:
     line = text.strip()
     if "\n" in line:
         return text
+    if len(line) > _LONGEST_LINE:
+        raise InputError("The file is one very long line: give one row per point.")
     line = line.removeprefix("c(").strip("[]()")
     separators = r",?[;\s]+" if re.search(r"[;\s]", line) else ","
     return "value\n" + re.sub(separators, "\n", line) if line else ""

@@ -28,7 +28,7 @@ def data_view() -> tuple[Data, list[str]]:
     view, complaints = decode(Data, st.query_params.to_dict())
     given: Table | str | None = st.session_state.get("own table")
     if isinstance(given, str):
-        return replace(view, file=""), [given, "Until then, here is the example."]
+        return _with_a_column(Data()), [f"{given} Until then, here is the example."]
     if given is None:
         return (view if view.file else _with_a_column(view)), complaints
     if view.file not in ("", given.digest):

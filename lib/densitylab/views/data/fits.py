@@ -1,7 +1,7 @@
 """From chosen columns of a table to both estimates."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from html import escape
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,14 +13,18 @@ from densitylab.samples.prepare import Box, Prepared, prepare
 from densitylab.samples.read import Sample, choose_columns
 from densitylab.samples.table import Column, Table
 from densitylab.supnorm.averaged import selection as averaged
-from densitylab.supnorm.candidates import depth_limit
-from densitylab.supnorm.contest import full_contest
+from densitylab.supnorm.candidates import depth_limit, fit_partitions
 from densitylab.supnorm.one_model import Candidate
+from densitylab.supnorm.penalty import penalties
+from densitylab.supnorm.tournament import Tournament
 from densitylab.views.supnorm.criterion import Levels
 from densitylab.views.supnorm.datasets import DATASETS, load
 from densitylab.views.supnorm.fitted import MOST_POINTS, Scene
 
 EXAMPLE = "gapminder"
+
+_MOST_VISITS = 45_000_000
+"""For the picture of the criterion: each partition in it visits the windows of all the others."""
 
 
 class Request(NamedTuple):
@@ -37,10 +41,27 @@ class Fits:
     sample: Prepared
     scene: Scene
     notes: tuple[str, ...]
-    levels: list[Levels]
-    criteria: Floats
+    candidates: list[Candidate]
+    penalties: Floats
     partition: Candidate
     averaged: Candidate
+
+    @cached_property
+    def criteria(self) -> dict[Levels, float]:
+        """Of all partitions or, where that would be slow, of those nearest the selected one."""
+        levels = [candidate.model.levels for candidate in self.candidates]
+        count = _MOST_VISITS // sum(candidate.model.window_count for candidate in self.candidates)
+        away = np.square(np.subtract(levels, self.partition.model.levels)).sum(axis=1)
+        nearest = sorted(np.argsort(away, kind="stable")[:count].tolist())
+        tournament, pen = Tournament(self.candidates), self.penalties
+        if count >= len(levels):
+            rows = tournament.table()
+        else:
+            rows = np.array(
+                [[tournament.duel(p, q).statistic for q in range(len(levels))] for p in nearest]
+            )
+        values = ((rows - pen).max(axis=1) + pen[nearest]) / self.sample.box.volume
+        return dict(zip((levels[p] for p in nearest), values.tolist(), strict=True))
 
 
 @cache
@@ -67,8 +88,9 @@ def _fit(chosen: Sample, request: Request) -> Fits:
         sample = _wrapped(chosen, request.period)
     points, n, d = sample.points, sample.n, len(chosen.columns)
     degrees = (request.degree,) * d
-    contest = full_contest(points, n, degrees, "calibrated")
-    partition = contest.candidates[contest.winner()]
+    candidates = fit_partitions(points, n, degrees, "calibrated")
+    pen = penalties(candidates, n, "calibrated")
+    partition = candidates[Tournament(candidates).winner(pen)]
     smooth = averaged.select_averaged(points, n, (averaged.DEGREE,) * d, 1.0)
     notes = chosen.notes + sample.notes
     if sum(partition.model.levels) == depth_limit(degrees) or averaged.is_finest(smooth):
@@ -81,8 +103,8 @@ def _fit(chosen: Sample, request: Request) -> Fits:
         sample,
         Scene(points[drawn], n, sample.box, labels, None),
         notes,
-        [candidate.model.levels for candidate in contest.candidates],
-        contest.criteria() / sample.box.volume,
+        candidates,
+        pen,
         partition,
         smooth,
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from densitylab.views import drawing as draw
 from densitylab.views.base import Picture, Standing
-from densitylab.views.supnorm.fitted import Scene
+from densitylab.views.supnorm.fitted import Scene, data_axis
 from densitylab.views.words import number
 from densitylab.wasserstein.ball import ConfidenceSet
 from densitylab.wasserstein.series import Series
@@ -58,18 +58,19 @@ class Margin(NamedTuple):
             draw.line(*curve(self.ball.centre), draw.ESTIMATE, "centre"),
         ]
         d = len(box.low)
-        across = draw.axis(self.scene.names[0], (box.low[0], box.high[0]))
-        upward = draw.axis("density" if d == 1 else "marginal density", zeroline=True)
+        upward = draw.axis(
+            "density" if d == 1 else "marginal density", zeroline=True, exponentformat="power"
+        )
         domain = "with opposite ends joined" if recipe.periodic else "taking the box as given"
         return Picture(
             f"The {self.level} confidence set"
             + ", without its guarantee" * (not self.ball.guarantee_applies),
-            draw.figure(traces, across, upward),
+            draw.figure(traces, data_axis(self.scene, 0), upward),
             f"Assumed, {domain}: independent rows, and on the box scaled to side 1, a density "
             f"below M = {number(recipe.M)} with norm at most B = {number(recipe.B)} at smoothness "
             f"r = {number(recipe.r)} ({recipe.wavelet} wavelets). The set is a ball of radius "
             f"{number(self.ball.radius)} around a wavelet estimate from half of the rows. It "
             "limits how far mass may move, and is no band around the curve."
-            + " It is for the density of the points inside the box."
-            * (self.ball.n < self.scene.n),
+            + " A lower M or the sharp radius shrinks it." * (self.ball.parts.method == "honest")
+            + " It is for the density of the points inside the box." * (self.ball.n < self.scene.n),
         )

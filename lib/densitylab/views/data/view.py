@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from densitylab.errors import InputError
-from densitylab.samples.read import default_columns
+from densitylab.samples.read import default_columns, listed
 from densitylab.samples.table import Table
 from densitylab.supnorm.fit import SupNormFit
 from densitylab.views.base import Picture, Standing, View
@@ -20,7 +20,7 @@ from densitylab.views.settings import SEED, Setting
 from densitylab.views.supnorm.criterion import Flagged, criterion_figure
 from densitylab.views.supnorm.fitted import curves_figure, paired_maps
 from densitylab.views.supnorm.sampled import DEGREE
-from densitylab.views.words import cells, number
+from densitylab.views.words import cells, number, vector
 from densitylab.wasserstein.confidence import confidence_set
 
 AXES = ("x", "y", "z")
@@ -193,10 +193,13 @@ class Data(View[DataResult]):
                 pieces += " The points are those of the layer of cells that the slice cuts."
             pictures["cells"] = Picture(f"The selected {selected}{cut}", maps[0], pieces)
             pictures["averaged"] = Picture(f"The averaged estimate{cut}", maps[1], smooth)
-        flagged = Flagged(fits.partition.model.levels)
+        flagged, shown = Flagged(fits.partition.model.levels), fits.criteria
+        whose = "every partition"
+        if len(shown) < len(fits.candidates):
+            whose = f"the {len(shown)} partitions nearest the selected one"
         pictures["criterion"] = Picture(
-            "Every partition's criterion (calibrated)",
-            criterion_figure(fits.levels, fits.criteria, None, flagged),
+            f"The criterion of {whose} (calibrated)",
+            criterion_figure(list(shown), np.array(list(shown.values())), None, flagged),
             "The lowest wins. Coarse partitions lose duels, and fine ones pay a high penalty.",
         )
         return pictures | ({"confidence": result.margin.picture()} if result.margin else {})
@@ -220,14 +223,16 @@ class Data(View[DataResult]):
         return pd.DataFrame(table)
 
     def summary(self, result: DataResult) -> str:
-        fits, sample = result.fits, result.fits.sample
-        smooth = SupNormFit(fits.averaged, sample.box, sample.n, method="averaged")
+        fits, box, n = result.fits, result.fits.sample.box, result.fits.sample.n
+        smooth = SupNormFit(fits.averaged, box, n, method="averaged")
         widths = " × ".join(map(number, smooth.widths or ()))
+        heights = smooth.pdf(seen := fits.scene.points * (box.high - box.low) + box.low)
+        peak = vector(seen[heights.argmax()].tolist())
         origin = repr(self.upload.name) if self.upload else "an example"
         return (
-            f"From {sample.n:,} rows of {' and '.join(map(repr, fits.columns))} in {origin}, the "
-            f"duels pick {cells(fits.partition.model.levels)} among {len(fits.levels)} partitions, "
-            f"and a width of {widths} for the averaged estimate. "
+            f"From {n:,} rows of {listed(fits.columns)} in {origin}, the duels pick "
+            f"{cells(fits.partition.model.levels)} among {len(fits.candidates)} partitions, "
+            f"and a width of {widths} for the averaged estimate, which peaks near {peak}. "
             + (result.margin.sentence() if result.margin else "Trust most what both of them show.")
         )
 

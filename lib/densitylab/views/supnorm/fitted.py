@@ -1,7 +1,7 @@
 """An estimate beside its sample, in the data's units, and the picture of its cells."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -101,7 +101,8 @@ def curves_figure(
     heights = values if smooth is None else np.r_[values, smooth[1]]
     top = max(_ceiling(scene, heights), draw.round_up(heights.max() + 1e-300))
     edges, rug = _edges(scene, estimate, 0), box.from_unit(0, scene.points[:300, 0])
-    walls = draw.joined((edge, edge) for edge in edges), draw.joined((0, top) for _ in edges)
+    reach = (0 if len(edges) < _WIDE_CELLS else 0.95 * top, top)  # Many would hide the curve.
+    walls = draw.joined((edge, edge) for edge in edges), draw.joined(reach for _ in edges)
     ticks = {"marker_symbol": "line-ns-open", "marker_size": 9, "opacity": 0.5, "hoverinfo": "skip"}
     traces = [
         draw.line(*walls, draw.ESTIMATE, "cell edges", line_width=1, line_dash="dot", opacity=0.7),
@@ -117,8 +118,8 @@ def curves_figure(
     traces.append(draw.line(x, values, draw.ESTIMATE, name, line_width=3))
     if smooth is not None:
         traces.append(draw.line(*smooth, draw.PEER, "averaged", line_dash="8px,3px"))
-    across = draw.axis(scene.names[0], (box.low[0], box.high[0]), showgrid=False)
-    return draw.figure(traces, across, draw.axis("density", (-0.06 * top, top)))
+    upward = draw.axis("density", (-0.06 * top, top), exponentformat="power")
+    return draw.figure(traces, data_axis(scene, 0), upward)
 
 
 class _Pixels(NamedTuple):
@@ -160,7 +161,9 @@ def _map(
     shown = [box.from_unit(axis, points[:_DRAWN_POINTS, axis]) for axis in (0, 1)]
     dots = {"marker_symbol": "circle", "marker_size": 3, "marker_color": draw.INK, "opacity": 0.6}
     traces = [
-        draw.heatmap(*pixels, 0, top, colorbar_title_text="estimate"),
+        draw.heatmap(
+            *pixels, 0, top, colorbar_title_text="estimate", colorbar_exponentformat="power"
+        ),
         draw.marks(
             shown[0], shown[1], draw.TRUTH, _some(len(shown[0]), scene.n), hoverinfo="skip", **dots
         ),
@@ -168,9 +171,12 @@ def _map(
     if walled:
         style = {"line_width": 1.5, "line_dash": "solid", "hoverinfo": "skip"}
         traces.append(draw.line(*walls, draw.BOUND, "cell edges") | style)
-    return draw.figure(
-        traces, draw.axis(scene.names[0], spans[0]), draw.axis(scene.names[1], spans[1])
-    )
+    return draw.figure(traces, data_axis(scene, 0), data_axis(scene, 1))
+
+
+def data_axis(scene: Scene, axis: int) -> Any:
+    span = scene.box.low[axis], scene.box.high[axis]
+    return draw.axis(scene.names[axis], span, exponentformat="power", minexponent=5)
 
 
 def _some(shown: int, n: int) -> str:
