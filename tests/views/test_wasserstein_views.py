@@ -24,10 +24,10 @@ def trace(picture, name):
 class TestDistances:
     @pytest.mark.parametrize("d", [1, 2])
     def test_a_parted_bump_costs_its_mass_times_its_shift(self, d):
-        for point in Distances(d=d).run().sweep:
-            if 0.125 <= point.knob <= 0.35:
-                assert point.distances.l1 == pytest.approx(1)
-                assert point.distances.w1 == pytest.approx(point.knob / 2, rel=0.02)
+        for shift in (0.22, 0.3):
+            found = Distances(d=d, shift=shift).run().here.distances
+            assert found.l1 == pytest.approx(1)
+            assert found.w1 == pytest.approx(shift / 2, rel=0.02)
 
     def test_a_ripple_costs_its_closed_form(self):
         # W₁ = ∫|F - G - median| for a·sin(2πkx), which is a/(π²k).
@@ -56,10 +56,11 @@ class TestDistances:
 
 class TestConfidence:
     @pytest.mark.parametrize("d", [1, 2])
-    def test_the_edge_holds_densities_one_radius_away(self, d):
-        result = Confidence(d=d, radius="sharp").run()
-        ball = result.balls["sharp"]
-        assert len(result.edge) == 3
+    @pytest.mark.parametrize("radius", ["sharp", "honest"])
+    def test_the_edge_holds_densities_one_radius_away(self, d, radius):
+        result = Confidence(d=d, radius=radius).run()
+        ball = result.balls[radius]
+        assert len({point.series.pdf([[0.3] * d]).item() for point in result.edge}) == 3
         for point in result.edge:
             assert ball.distance(point.series) == pytest.approx(ball.radius)
             assert value_range(point.series)[0] >= 0

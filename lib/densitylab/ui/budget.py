@@ -26,7 +26,7 @@ def _guarded(view_type: Any) -> Any:
             pairs = spelled_settings(view)
             words = ["densitylab", "render", view.address, *pairs, "-o", f"{view.address}.html"]
             raise InputError(
-                f"This study would take about {number(seconds / 60, 2)} minutes, which is too long "
+                f"This study could take some {number(seconds / 60, 2)} minutes, which is too long "
                 "for a page. Ask for fewer or smaller samples, or run it in a terminal: "
                 + shlex.join(words)
             )

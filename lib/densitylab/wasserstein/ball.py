@@ -86,11 +86,14 @@ class ConfidenceSet:
     def contains(self, density: Expansion) -> bool:
         return self.distance(density) <= self.radius * (1 + 1e-12)  # the edge belongs to the ball
 
-    def edge(self, level: int, *, rng: Seed = 0) -> EdgePoint:
-        """A point on the edge: a broad tilt at level 0, then ever finer and taller ripples."""
+    def edge(self, level: int, *, rng: Seed = 0, opposite: bool = False) -> EdgePoint:
+        """A point on the edge: a broad tilt at level 0, then ever finer and taller ripples.
+
+        `opposite` gives the point across the centre from the one that the same `rng` gives.
+        """
         direction = sign_pattern(self.centre.basis, level, generator(rng))
         step = self.radius / math.sqrt(self.recipe.loss.weights(level + 1)[level])
-        series, recipe = self.centre.plus(direction, times=step), self.recipe
+        series, recipe = self.centre.plus(direction, times=-step if opposite else step), self.recipe
         low, high = value_range(series)
         bounded = (recipe.m or 0) <= low and high <= recipe.M
         smooth = class_bound(series, r=recipe.r) <= recipe.B

@@ -45,7 +45,7 @@ class Stated(View[Result]):
 
     d: int = DIMENSION.default(1, kind=Whole(1, MAX_DIMENSION))
     smoothness: float = SMOOTHNESS.default(1.0, kind=Roughest(ROUGHEST, 8, 0.25))
-    n: int = SAMPLE_SIZE.default(20_000)
+    n: int = SAMPLE_SIZE.default(50_000)
     seed: int = SEED.default(0)
     wavelet: str = WAVELET.default("db4")
     radius: str = RADIUS.default("honest")

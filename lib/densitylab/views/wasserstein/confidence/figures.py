@@ -33,7 +33,10 @@ def fit(result: OneSet, ball: ConfidenceSet) -> go.Figure:
     """Estimate, truth and any functions on the ball's edge, which in d = 2 replace the truth."""
     d = 2 if ball.centre.basis.d == 2 else 1
     truth, centre = _cells(result.truth, d), _cells(ball.centre, d)
-    rim = {f"level {point.level}": _cells(point.series, d) for point in result.edge}
+    rim: dict[str, Floats] = {}
+    for point in result.edge:
+        name = f"level {point.level}"
+        rim[name + ", reversed" * (name in rim)] = _cells(point.series, d)
     if d == 2:
         panels = {"estimate": centre} | rim if rim else {"truth": truth, "estimate": centre}
         return _maps(panels, draw.round_up(max(truth.max(), *(v.max() for v in panels.values()))))

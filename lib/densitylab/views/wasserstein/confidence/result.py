@@ -27,4 +27,7 @@ def edge_points(ball: ConfidenceSet, seed: int) -> tuple[EdgePoint, ...]:
     found = list(takewhile(lambda point: point.is_density, points))
     if not found:
         return (ball.edge(0, rng=seed),)
-    return tuple(found[k] for k in sorted({0, len(found) // 2, len(found) - 1}))
+    if len(found) >= 3:
+        return found[0], found[len(found) // 2], found[-1]
+    across = ball.edge(0, rng=seed, opposite=True)
+    return (found[0], across, *found[1:]) if across.is_density else tuple(found)

@@ -25,7 +25,7 @@ FAMILIES = {
     "bump": Family(
         "Move a bump",
         "shift",
-        partial(wavelet_pairs.moved_bump, width=0.125),
+        partial(wavelet_pairs.moved_bump, width=0.2),
         "Once the bumps have parted, the Lₚ distances stop growing, but Wasserstein still sees "
         "how far the mass travels.",
     ),

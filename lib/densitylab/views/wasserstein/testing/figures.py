@@ -52,7 +52,9 @@ def power(points: Sequence[Power], dense: Sequence[Barrier], here: Power) -> go.
     traces = [
         draw.band(x, bound, np.ones(len(x)), draw.BOUND, None),
         draw.line(x, bound, draw.BOUND, "χ² bound"),
-        draw.line(x, [barrier.normal_power for barrier in dense], draw.TRUTH, "normal limit"),
+        draw.line(
+            x, [barrier.normal_power for barrier in dense], draw.TRUTH, "limit for many signs"
+        ),
         draw.marks(
             signals, values, draw.ESTIMATE, "U-test", marker_size=8, error_y=error_bars(shares)
         ),
