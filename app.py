@@ -13,12 +13,11 @@ def main() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"), size="large")
     st.html(ASSETS / "style.css")
-    menu = {"": [st.Page("pages/home.py", title="Home", default=True)]}
-    for section, entries in SECTIONS.items():
-        menu[section] = [
-            st.Page(entry.script, title=entry.name, icon=f":material/{entry.icon}:")
-            for entry in entries
-        ]
+    menu = {
+        section: [st.Page(e.script, title=e.name, icon=f":material/{e.icon}:") for e in entries]
+        for section, entries in SECTIONS.items()
+    }
+    menu[""].insert(0, st.Page("pages/home.py", title="Home", default=True))
     page = st.navigation(menu, position="top")
     st.set_page_config(page_title=f"{page.title} · densitylab")
     link.follow(page.url_path)

@@ -19,17 +19,39 @@ function loadPlotly(file) {
   }));
 }
 
+// For a projector: scale every size of type, line, marker and margin in a figure.
+const GROWTH = { font: 1.3, tickfont: 1.3, textfont: 1.3, marker: 1.25, line: 1.6, margin: 1.25 };
+const SIZES = new Set(["size", "width", "l", "r", "t", "b"]);
+
+function enlarge(node, name) {
+  if (node === null || typeof node !== "object" || typeof node[0] === "number") return;
+  for (const [key, value] of Object.entries(node)) {
+    if (typeof value !== "number") enlarge(value, key);
+    else if (name in GROWTH && SIZES.has(key)) node[key] = value * GROWTH[name];
+  }
+}
+
+// On a projector, the charts of the first row fill the screen down to its foot.
+function height(chart) {
+  const page = chart.closest("[data-testid=stMainBlockContainer]");
+  const room = innerHeight - 8 - (chart.getBoundingClientRect().top - page.getBoundingClientRect().top);
+  return Math.floor(chart.given.large && room > 220 ? room : chart.given.height);
+}
+
 async function draw(chart) {
   const Plotly = await loadPlotly(chart.given.library);
   if (!chart.isConnected) return;
   const look = getComputedStyle(chart);
-  const state = [chart.given.figure, look.color, chart.clientWidth].join();
+  const size = { width: chart.clientWidth, height: height(chart) };
+  const state = [chart.given.figure, chart.given.large, look.color, size.width, size.height].join();
   if (state === chart.drawn) return;
   chart.drawn = state;
   const figure = JSON.parse(chart.given.figure);
+  if (chart.given.large) enlarge(figure);
+  chart.style.height = `${size.height}px`;
   const ground = getComputedStyle(chart.closest(".stApp")).backgroundColor;
   Object.assign(figure.layout, {
-    width: chart.clientWidth,
+    ...size,
     uirevision: "keep the visitor's zoom",
     font: { color: look.color, family: look.fontFamily, ...figure.layout.font },
     paper_bgcolor: ground,
@@ -51,11 +73,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
     chart.role = "figure";
     chart.resizing = new ResizeObserver(() => draw(chart));
     chart.resizing.observe(chart);
+    chart.resizing.observe(chart.closest("[data-testid=stMainBlockContainer]"));
     // The style sheet gives the text colour a transition, so a change of theme ends up here.
     chart.ontransitionend = () => draw(chart);
   }
   Object.assign(chart, { given: data, report: setTriggerValue, ariaLabel: data.title });
-  chart.style.height = `${data.height}px`;
+  chart.style.height ||= `${data.height}px`;
   draw(chart);
   return () => {
     chart.resizing.disconnect();

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from densitylab.ui import projector
 from densitylab.ui.controls import control
 from densitylab.ui.own_data import data_view, file_controls, support_controls
 from densitylab.ui.page import framed
@@ -7,7 +8,9 @@ from densitylab.ui.share import download
 from densitylab.ui.text import plain
 
 view, complaints = data_view()
-with st.sidebar:
+
+
+def controls() -> None:
     file_controls(view)
     if "position" not in view.unused():
         control(view, "position")
@@ -20,7 +23,17 @@ with st.sidebar:
         control(view, "period")
         support_controls(view)
 
-with framed(view, complaints) as page:
+
+def on_screen() -> None:
+    with st.popover("Data and settings"):
+        controls()
+
+
+if not projector.is_on():
+    with st.sidebar:
+        controls()
+
+with framed(view, complaints, on_screen) as page:
     plain(" ".join(page.result.fits.notes), "caption")
     if page.result.margin:
         for caveat in page.result.margin.ball.caveats:

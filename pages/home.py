@@ -2,9 +2,9 @@ from typing import Any
 
 import streamlit as st
 
-from densitylab.ui.contents import SUP_NORM, WASSERSTEIN, Entry
+from densitylab.ui.contents import GENERAL, SUP_NORM, WASSERSTEIN, Entry
 from densitylab.ui.page import show_picture
-from densitylab.ui.results import next_stage
+from densitylab.ui.results import computation
 from densitylab.views.base import View
 from densitylab.views.supnorm.partition import Partition
 from densitylab.views.wasserstein.windows import Windows
@@ -17,7 +17,7 @@ def links(entries: tuple[Entry, ...]) -> None:
 
 
 def example(view: View[Any], name: str) -> None:
-    show_picture(view.figures(next_stage(view).result)[name], f"home-{name}")
+    show_picture(view.figures(computation(view).latest().result)[name], f"home-{name}")
 
 
 st.title("How well can a sample reveal its density?", anchor=False)
@@ -25,6 +25,8 @@ st.markdown(
     "Two papers answer, each for its own way of measuring error. Their methods really run here: "
     "choose a dimension, a smoothness and a sample size, and see what happens."
 )
+with st.container(horizontal=True):
+    links(GENERAL)
 left, right = st.columns(2, gap="medium", border=True)
 with left:
     st.header("Right everywhere at once", anchor=False)

@@ -99,7 +99,7 @@ def test_shared_values_follow_from_page_to_page(page, address):
     expect(page.locator(".dl-summary")).to_have_text(
         summary_of(Estimator(d=3, n=500, smoothness=2))
     )
-    go("Wasserstein confidence sets", "Adaptation windows")
+    go("Wasserstein sets", "Adaptation windows")
     expect(page.locator(".dl-summary")).to_contain_text(
         "r = 2 can shrink at the rate of s = 3. In d = 8"
     )

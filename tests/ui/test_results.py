@@ -2,9 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from densitylab.ui.results import next_stage
+from densitylab.ui.results import computation
 from densitylab.views.base import Stage
 from densitylab.views.wasserstein.windows import Windows
+
+
+def latest(view):
+    return computation(view).latest()
 
 
 def test_visitors_share_one_computation_and_it_advances_by_stages():
@@ -18,9 +22,11 @@ def test_visitors_share_one_computation_and_it_advances_by_stages():
                 computed.append(done)
                 yield Stage(done, done)
 
-    assert next_stage(Study()).done == 0.5
     with ThreadPoolExecutor(8) as pool:
-        assert {stage.done for stage in pool.map(next_stage, [Study()] * 30)} == {1.0}
+        seen = list(pool.map(latest, [Study()] * 30))
+        assert {stage.done for stage in seen} == {0.5}
+        list(pool.map(computation(Study()).advance, seen))
+    assert latest(Study()).done == 1.0
     assert computed == [0.5, 1.0]
 
 
@@ -36,5 +42,5 @@ def test_a_failed_computation_starts_afresh():
             return "done"
 
     with pytest.raises(MemoryError):
-        next_stage(Flaky())
-    assert next_stage(Flaky()).result == "done"
+        latest(Flaky())
+    assert latest(Flaky()).result == "done"

@@ -18,6 +18,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from densitylab.locations import ASSETS
+from densitylab.ui import projector
 
 _LIBRARY = f"plotly-{plotly.__version__}.js"
 _SCRIPT = (ASSETS / "chart.js").read_text(encoding="utf-8")
@@ -38,6 +39,7 @@ def chart(
         "title": title,
         "clickable": on_click is not None,
         "library": _LIBRARY,
+        "large": projector.is_on(),
     }
     mount = st.components.v2.component("chart", js=_SCRIPT, isolate_styles=False)
     mount(key=key, data=data, on_click_change=clicked)

@@ -8,6 +8,7 @@ import streamlit as st
 from densitylab.ui import link
 from densitylab.views.base import View
 from densitylab.views.kinds import Choice, Flag, Kind, Number, PerAxis, Whole
+from densitylab.views.settings import SEEDS
 from densitylab.views.words import COORDINATES, number
 
 _MOST_STOPS = 500
@@ -25,13 +26,18 @@ def control(view: View[Any], name: str) -> None:
 
     if isinstance(kind, PerAxis):
         _per_axis(setting.label, kind, value, key, choose, look)
-    elif name == "seed" and isinstance(kind, Whole):
+    elif name == "seed":
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             _widget(setting.label, kind, value, key, choose, look)
-            following = ((value + 1) % (int(kind.high) + 1),)
-            st.button("New sample", on_click=choose, args=following, disabled=name in view.unused())
+            new_sample(view)
     else:
         _widget(setting.label, kind, value, key, choose, look)
+
+
+def new_sample(view: Any) -> None:
+    """The button that moves a view on to its next seed."""
+    following = (view, "seed", (view.seed + 1) % SEEDS)
+    st.button("New sample", on_click=link.choose, args=following, disabled="seed" in view.unused())
 
 
 def mirrored(key: str, value: object, choose: Callable[[Any], None]) -> dict[str, Any]:

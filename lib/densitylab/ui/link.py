@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from densitylab.views.base import View
+from densitylab.views.codec import PROJECTOR_KEY
 from densitylab.views.kinds import spell
 from densitylab.views.settings import SHARED
 
@@ -12,14 +13,16 @@ from densitylab.views.settings import SHARED
 def follow(address: str) -> None:
     """Call once a run. Streamlit empties the query on a change of page, so this refills it."""
     memory: dict[str, dict[str, str]] = st.session_state.setdefault("choices", {})
-    if st.session_state.get("address") != address and not st.query_params:
-        remembered = memory.get("shared", {}) | memory.get(address, {})
-        if remembered:
-            st.query_params.from_dict(remembered)
-    st.session_state["address"] = address
     choices = st.query_params.to_dict()
-    memory["shared"] = {name: text for name, text in choices.items() if name in SHARED}
-    memory[address] = {name: text for name, text in choices.items() if name not in SHARED}
+    if st.session_state.get("address") != address:
+        remembered = memory.get("shared", {}) | memory.get(address, {})
+        refilled = (choices or remembered) | memory.get("mode", {})
+        if refilled != choices:
+            st.query_params.from_dict(choices := refilled)
+    st.session_state["address"] = address
+    memory["mode"] = {name: choices.pop(name) for name in [PROJECTOR_KEY] if name in choices}
+    memory["shared"] = {name: choices.pop(name) for name in SHARED if name in choices}
+    memory[address] = choices
 
 
 def choose(view: View[Any], name: str, value: object) -> None:

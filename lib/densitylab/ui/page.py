@@ -3,19 +3,21 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic
 
 import streamlit as st
 
 from densitylab.errors import InputError
+from densitylab.ui import projector
 from densitylab.ui.chart import chart
-from densitylab.ui.controls import control
-from densitylab.ui.results import next_stage
+from densitylab.ui.contents import neighbours
+from densitylab.ui.layout import projector_controls, sidebar_controls
+from densitylab.ui.results import computation
 from densitylab.ui.share import share_panel
 from densitylab.ui.text import plain
-from densitylab.views.base import Picture, Result, View
+from densitylab.views.base import Picture, Result, Stage, View
 from densitylab.views.codec import decode
-from densitylab.views.settings import SHARED
 
 _BADGES = {
     "exact": "green",
@@ -29,8 +31,12 @@ _BADGES = {
 @dataclass(frozen=True)
 class Page(Generic[Result]):
     view: View[Result]
-    result: Result
+    stage: Stage[Result]
     pictures: dict[str, Picture]
+
+    @property
+    def result(self) -> Result:
+        return self.stage.result
 
     def picture(self, name: str, *, on_click: Callable[[Any], None] | None = None) -> None:
         show_picture(self.pictures[name], f"{self.view.address}-picture-{name}", on_click)
@@ -54,51 +60,49 @@ def view_page(view_type: type[View[Result]], *in_sight: str) -> Iterator[Page[Re
     The shared controls and those named stay in sight. The rest are folded away.
     """
     view, complaints = decode(view_type, st.query_params.to_dict())
-    with st.sidebar:
-        _controls(view, in_sight)
-    with framed(view, complaints) as page:
+    on_screen = partial(projector_controls, view, in_sight)
+    if not projector.is_on():
+        sidebar_controls(view, in_sight)
+    with framed(view, complaints, on_screen) as page:
         yield page
 
 
 @contextmanager
-def framed(view: View[Result], complaints: Sequence[str]) -> Iterator[Page[Result]]:
-    """All of `view_page` but the link and the controls, for a page that lays out its own."""
-    st.title(view.title, anchor=False)
+def framed(
+    view: View[Result], complaints: Sequence[str], on_screen: Callable[[], None]
+) -> Iterator[Page[Result]]:
+    """All of `view_page` but the link and the controls. `on_screen` draws a projector's."""
+    moves = [entry and partial(st.switch_page, entry.script) for entry in neighbours(view.address)]
+    projector.heading(view.title, *moves)
+    if projector.is_on():
+        on_screen()
+    with live(view, complaints) as page:
+        yield page
+        share_panel(view, page.stage, page.pictures)
+        _explanation(view, page.result)
+
+
+@contextmanager
+def live(view: View[Result], complaints: Sequence[str] = ()) -> Iterator[Page[Result]]:
+    """Compute the view and show its summary. If it is a study, come back with each new stage."""
     # One slot for all that comes and goes, so that the pictures below are updated in place.
     with st.container(gap="xsmall"):
         for complaint in complaints:
             plain(complaint, "notice")
         try:
             with st.container(key="working"), st.spinner("Computing…", show_time=True):
-                stage = next_stage(view)
+                stage = computation(view).latest()
         except InputError as error:
             plain(str(error), "notice")
             st.stop()
         plain(view.summary(stage.result), "summary")
         if stage.done < 1:
             st.progress(stage.done, f"Still computing: {stage.done:.0%} done")
-    pictures = view.figures(stage.result)
-    yield Page(view, stage.result, pictures)
-    share_panel(view, stage, pictures)
-    _explanation(view, stage.result)
+    yield Page(view, stage, view.figures(stage.result))
     if stage.done < 1:
+        # A rerun discards what is still unsent, so the next stage is computed before it.
+        computation(view).advance(stage)
         st.rerun()
-
-
-def _controls(view: View[Any], in_sight: Sequence[str]) -> None:
-    settings, unused = view.settings(), view.unused()
-    shared = [name for name in SHARED if name in settings]
-    own = [
-        name for name, s in settings.items() if not (s.picked or name in unused or name in SHARED)
-    ]
-    for name in shared + [name for name in in_sight if name in own]:
-        control(view, name)
-    if folded := [name for name in own if name not in in_sight]:
-        with st.expander("More settings"):
-            for name in folded:
-                control(view, name)
-    if idle := [name for name in SHARED if name not in settings or name in unused]:
-        plain(f"Not used here: {', '.join(idle)}. Other pages keep your choice.", "caption")
 
 
 def _explanation(view: View[Result], result: Result) -> None:

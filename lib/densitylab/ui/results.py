@@ -5,45 +5,54 @@ from typing import Any
 
 import streamlit as st
 
+from densitylab.errors import InputError
 from densitylab.views.base import Stage, View
 from densitylab.views.codec import result_key
 
 
-class _Computation:
+class Computation:
     """One view's stages. Whoever is waiting advances them, so work stops when all have left."""
 
     def __init__(self, view: View[Any]) -> None:
         self._view = view
         self._stages = view.stages()
         self._latest: Stage[Any] | None = None
+        self._refusal: str | None = None
         self._lock = threading.Lock()
 
-    def advance(self) -> Stage[Any]:
-        seen = self._latest
+    def latest(self) -> Stage[Any]:
+        """The newest stage, computing the first if need be. Raises a stage's InputError."""
+        while (stage := self._latest) is None or self._refusal is not None:
+            if self._refusal is not None:
+                raise InputError(self._refusal)
+            self.advance(None)
+        return stage
+
+    def advance(self, seen: Stage[Any] | None) -> None:
+        """Compute the stage after `seen`, unless another visitor has done so meanwhile."""
         with self._lock:
-            # Another visitor may have advanced it while this one waited for the lock.
-            if self._latest is None or (self._latest is seen and self._latest.done < 1):
+            if self._latest is seen and self._refusal is None:
                 try:
                     self._latest = next(self._stages)
+                except InputError as error:
+                    self._refusal = str(error)
                 except BaseException:
                     self._stages, self._latest = self._view.stages(), None
                     raise
-            return self._latest
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
-def _computation(key: tuple[str, ...], _view: View[Any]) -> _Computation:
-    return _Computation(_view)
+def _shared(key: tuple[str, ...], _view: View[Any]) -> Computation:
+    return Computation(_view)
 
 
-def next_stage(view: View[Any]) -> Stage[Any]:
-    """The view's result, one stage further on if it is not finished."""
+def computation(view: View[Any]) -> Computation:
     key = result_key(view)
     if view.own_file is None:
-        return _computation(key, view).advance()
+        return _shared(key, view)
     if key not in st.session_state.get("private", {}):
-        st.session_state["private"] = {key: _Computation(view)}
-    return st.session_state["private"][key].advance()
+        st.session_state["private"] = {key: Computation(view)}
+    return st.session_state["private"][key]
 
 
 def forget_private() -> None:

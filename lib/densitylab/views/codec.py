@@ -17,6 +17,9 @@ VERSION = "1"
 """Of the link format. Every release opens the links of all earlier ones, and a link with no
 version is version 1. A change in a setting's name or meaning needs a new version."""
 
+PROJECTOR_KEY = "projector"
+"""A link may ask for projector mode. That is no setting of any view."""
+
 _LONGEST_TEXT = 100
 
 
@@ -90,7 +93,7 @@ def _decode(view_type: type[AnyView], texts: Mapping[str, str]) -> tuple[AnyView
                 remedy = f"Using {name}={spell(value) or '(none)'} instead."
                 faults.append(_Fault("Here ", str(error), remedy))
         setattr(values, name, value)
-    for name in sorted(texts.keys() - settings.keys() - {*SHARED, VERSION_KEY}):
+    for name in sorted(texts.keys() - settings.keys() - {*SHARED, VERSION_KEY, PROJECTOR_KEY}):
         cause = f"This view has no setting {_shortened(name)!r}."
         faults.append(_Fault("", cause, "It is ignored."))
     return view_type(**vars(values)), faults

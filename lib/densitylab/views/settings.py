@@ -50,4 +50,5 @@ SMOOTHNESS = Setting(
     "corners, and at 2 it looks smooth.",
 )
 SAMPLE_SIZE = Setting("Sample size n", Whole(50, 10**6, log=True), "The size of the whole sample.")
-SEED = Setting("Seed", Whole(0, 2**32 - 1), "The same seed always draws the same sample.")
+SEEDS = 2**32
+SEED = Setting("Seed", Whole(0, SEEDS - 1), "The same seed always draws the same sample.")
