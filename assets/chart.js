@@ -34,19 +34,70 @@ function enlarge(node, name) {
 // On a projector, the charts of the first row fill the screen down to its foot.
 function height(chart) {
   const page = chart.closest("[data-testid=stMainBlockContainer]");
-  const room = innerHeight - 8 - (chart.getBoundingClientRect().top - page.getBoundingClientRect().top);
+  const foot = 8 + chart.player.offsetHeight;
+  const room = innerHeight - foot - (chart.getBoundingClientRect().top - page.getBoundingClientRect().top);
   return Math.floor(chart.given.large && room > 220 ? room : chart.given.height);
+}
+
+// Plotly's own buttons and sliders cannot be worked by keyboard, so frames get native ones.
+const BEAT = 450; // milliseconds
+
+function newPlayer(redraw) {
+  const player = Object.assign(document.createElement("div"), { className: "dl-player" });
+  player.innerHTML = `<button type="button">Play</button>
+    <input type="range" min="0" aria-label="Frame"><output aria-live="off"></output>`;
+  const [button, range, reading] = player.children;
+  const last = () => range.value === range.max;
+  const show = (frame) => {
+    range.value = frame;
+    range.ariaValueText = reading.textContent = player.names[frame];
+  };
+  const pause = () => {
+    player.timer = clearInterval(player.timer);
+    button.textContent = "Play";
+  };
+  const move = (frame) => {
+    player.moved = true;
+    show(frame);
+    redraw();
+  };
+  button.onclick = () => {
+    if (player.timer) return pause();
+    if (last() || !player.moved) move(0);
+    button.textContent = "Pause";
+    player.timer = setInterval(() => (last() ? pause() : move(range.valueAsNumber + 1)), BEAT);
+  };
+  range.oninput = () => {
+    pause();
+    move(range.valueAsNumber);
+  };
+  return Object.assign(player, { range, show, pause, hidden: true });
+}
+
+function loadFrames(player, { frames, layout }) {
+  player.pause();
+  Object.assign(player, { hidden: !frames, names: frames?.map(({ name }) => name), moved: false });
+  if (!frames) return;
+  player.range.max = frames.length - 1;
+  player.show(layout.meta.opening);
 }
 
 async function draw(chart) {
   const Plotly = await loadPlotly(chart.given.library);
   if (!chart.isConnected) return;
   const look = getComputedStyle(chart);
+  if (chart.loaded !== chart.given.figure) {
+    chart.loaded = chart.given.figure;
+    chart.whole = JSON.parse(chart.loaded);
+    loadFrames(chart.player, chart.whole);
+  }
+  const { frames, layout, data } = chart.whole;
+  const frame = frames?.[chart.player.range.value];
   const size = { width: chart.clientWidth, height: height(chart) };
-  const state = [chart.given.figure, chart.given.large, look.color, size.width, size.height].join();
-  if (state === chart.drawn) return;
+  const state = [chart.whole, frame, chart.given.large, look.color, size.width, size.height];
+  if (state.every((part, k) => part === chart.drawn?.[k])) return;
   chart.drawn = state;
-  const figure = JSON.parse(chart.given.figure);
+  const figure = structuredClone({ layout, data: frame?.data ?? data });
   if (chart.given.large) enlarge(figure);
   chart.style.height = `${size.height}px`;
   const ground = getComputedStyle(chart.closest(".stApp")).backgroundColor;
@@ -71,6 +122,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     chart = parentElement.appendChild(document.createElement("div"));
     chart.className = "dl-chart";
     chart.role = "figure";
+    chart.player = parentElement.appendChild(newPlayer(() => draw(chart)));
     chart.resizing = new ResizeObserver(() => draw(chart));
     chart.resizing.observe(chart);
     chart.resizing.observe(chart.closest("[data-testid=stMainBlockContainer]"));
@@ -83,6 +135,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   return () => {
     chart.resizing.disconnect();
     window.Plotly?.purge(chart);
+    chart.player.pause();
+    chart.player.remove();
     chart.remove();
   };
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 from densitylab.errors import InputError, one_of
 from densitylab.export.captions import caption, latex_figure
 from densitylab.export.numbers import plotted, to_csv
-from densitylab.export.printing import for_print, on_white
+from densitylab.export.printing import for_print, on_white, with_player
 from densitylab.views.base import Picture, Result, View
 
 IMAGES = ("svg", "pdf", "png")
@@ -61,7 +61,7 @@ def content(view: View[Result], result: Result, kind: str, name: str | None = No
 def _page(picture: Picture, words: str) -> str:
     """A live figure that needs no network."""
     toolbar = {"displaylogo": False, "showSendToCloud": False}
-    chart = on_white(picture.figure).to_html(
+    chart = on_white(with_player(picture.figure)).to_html(
         config=toolbar, full_html=False, auto_play=False, div_id="figure"
     )
     return (

@@ -28,11 +28,17 @@ def _as_text(cell: Any) -> Any:
 
 
 def plotted(figure: go.Figure) -> pd.DataFrame:
-    """Every point that is drawn: its series, x and y, and z in a heatmap or a surface."""
-    return pd.concat(_series(figure), ignore_index=True)
+    """Every point that is drawn: its series, x and y, and z in a heatmap or a surface.
+
+    A moving picture gives the points of all its frames, each under the frame's name.
+    """
+    if not figure.frames:
+        return pd.concat(_series(figure), ignore_index=True)
+    frames = {frame.name: pd.concat(_series(frame)) for frame in figure.frames}
+    return pd.concat(frames, names=["frame"]).reset_index("frame").reset_index(drop=True)
 
 
-def _series(figure: go.Figure) -> Iterator[pd.DataFrame]:
+def _series(figure: go.Figure | go.Frame) -> Iterator[pd.DataFrame]:
     for k, trace in enumerate(figure.data, 1):
         given = {axis: trace[axis] for axis in "xyz" if axis in trace and trace[axis] is not None}
         if is_unseen(trace) or not given:

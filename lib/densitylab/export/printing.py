@@ -23,12 +23,42 @@ def is_wide(figure: go.Figure) -> bool:
 
 
 def for_print(figure: go.Figure) -> go.Figure:
-    """A still copy, without the marks, buttons and frames that serve only a screen."""
+    """A still copy, without the marks that serve only a screen.
+
+    Of a moving picture it keeps the opening frame, under that frame's name.
+    """
     printed = go.Figure([trace for trace in figure.data if not is_unseen(trace)], figure.layout)
-    printed.layout.updatemenus = printed.layout.sliders = ()
+    if figure.frames:
+        name = figure.frames[figure.layout.meta["opening"]].name
+        title = {"text": name, "font_size": _TYPE_PIXELS, "y": 0.98, "yanchor": "top"}
+        printed.update_layout(title=title, margin_t=85, height=figure.layout.height + 50)
     for annotation in printed.layout.annotations:
         annotation.font.size = max(annotation.font.size or _TYPE_PIXELS, _TYPE_PIXELS - 2)
     return on_white(printed).update_layout(width=COLUMN_PIXELS * (1 + is_wide(figure)))
+
+
+def with_player(figure: go.Figure) -> go.Figure:
+    """A copy with Plotly's own buttons and slider if it has frames, for a page without ours."""
+    if not figure.frames:
+        return figure
+
+    def go_to(label: str, frames: list[str | None] | None, wait: int = 0) -> dict[str, Any]:
+        pace = {"mode": "immediate", "frame": {"duration": wait}, "transition": {"duration": 0}}
+        return {"label": label, "method": "animate", "args": [frames, pace]}
+
+    place = {"y": 0, "yanchor": "top", "pad": {"t": 70}}
+    buttons = [go_to("Play", None, 500), go_to("Pause", [None])]
+    slider = {
+        "steps": [go_to(frame.name, [frame.name]) for frame in figure.frames],
+        "active": figure.layout.meta["opening"],
+        "font_color": "white",  # hides the long names under the ticks
+        "currentvalue_font_color": "black",
+    }
+    return go.Figure(figure).update_layout(
+        updatemenus=[place | {"type": "buttons", "buttons": buttons, "x": -0.02}],
+        sliders=[place | slider],
+        height=figure.layout.height + 140,
+    )
 
 
 def on_white(figure: go.Figure) -> go.Figure:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,14 @@ from densitylab.supnorm.proposition4 import kappa_bound, selection_u, single_mod
 from densitylab.views import drawing as draw
 from densitylab.views.base import Picture, Standing, View
 from densitylab.views.kinds import Flag, Number, Whole
+from densitylab.views.motion import MOTION
 from densitylab.views.settings import DIMENSION, Setting
-from densitylab.views.supnorm.kappa_worst import worst_picture
+from densitylab.views.supnorm.kappa_worst import motion_picture, worst_picture
 from densitylab.views.words import number
 
 _LEAST_U = {1: 1e-4, 2: 1e-6, 3: 1e-9}  # below the h of (17) for every degree
 _MOST_U = 100.0
+_FILMED_U = [step * 10.0**power for power in range(-4, 1) for step in (1, 1.5, 2.5, 4, 6)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,8 @@ class KappaResult:
     curves: tuple[KappaCurve, ...]
     """By degree."""
     worst: WorstCase
+    shrinking: tuple[WorstCase, ...]
+    """From a large h to a small one. Empty without `motion`."""
 
 
 @lru_cache(maxsize=6)
@@ -79,14 +83,17 @@ class Kappa(View[KappaResult]):
         "Where the cell is cut. Its peak is at 0.",
         display_only=True,
     ).default(0.0)
+    motion: bool = MOTION.default(False, label="Motion: let h shrink")
 
     def unused(self) -> set[str]:
         return {1: {"total", "position"}, 2: {"position"}, 3: set()}[self.d]
 
     def run(self) -> KappaResult:
         total = self.total and self.d > 1
-        worst = worst_case(self.u, degree=(self.degree,) * self.d, total=total)
-        return KappaResult(_curves(self.d, total), worst)
+        at = partial(worst_case, degree=(self.degree,) * self.d, total=total)
+        filmed = {number(u): u for u in [*_FILMED_U, self.u] if self.motion}
+        shrinking = tuple(map(at, sorted(filmed.values(), reverse=True)))
+        return KappaResult(_curves(self.d, total), at(self.u), shrinking)
 
     def _total_degree(self, degree: int) -> int:
         """The r of Proposition 4."""
@@ -98,7 +105,11 @@ class Kappa(View[KappaResult]):
         return kappa_bound(u, total_degree=self._total_degree(degree), d=self.d)
 
     def figures(self, result: KappaResult) -> dict[str, Picture]:
-        return {"curves": self._curves(result), "worst": worst_picture(result.worst, self.position)}
+        pictures = {}
+        if self.motion:
+            pictures["motion"] = motion_picture(result.shrinking, self.u, self.position)
+        worst = worst_picture(result.worst, self.position)
+        return pictures | {"curves": self._curves(result), "worst": worst}
 
     def _curves(self, result: KappaResult) -> Picture:
         traces, tags = [], []

@@ -1,11 +1,14 @@
 """The picture of the worst polynomial and of the boxes that witness it."""
 
+from dataclasses import replace
+
 import numpy as np
 import plotly.graph_objects as go
 
 from densitylab.supnorm.kappa import Witness, WorstCase
 from densitylab.views import drawing as draw
 from densitylab.views.base import Picture
+from densitylab.views.motion import film
 from densitylab.views.words import number
 
 _MOST_BOXES = 12
@@ -15,16 +18,36 @@ _MOST_BOXES = 12
 def worst_picture(worst: WorstCase, position: float) -> Picture:
     """In d = 3, the slice of the cell at x₃ = `position`."""
     best, d = worst.witnesses[0], len(worst.peak)
-    sides = " × ".join(number(high - low, 2) for low, high in zip(best.low, best.high, strict=True))
     return Picture(
         "The worst polynomial on one cell" + f", at x₃ = {position:g}" * (d == 3),
         _curve(worst) if d == 1 else _map(worst, position),
         f"It has height 1 in the corner, and falls away so fast that no box scores more than κ. "
-        f"The box that best detects it measures {sides}. Other boxes tie with that one, so the "
-        "polynomial has no room to hide further."
+        f"The box that best detects it measures {_sides(best)}. Other boxes tie with that one, "
+        "so the polynomial has no room to hide further."
         + " Only boxes that cross the slice are drawn."
         * (d == 3),
     )
+
+
+def motion_picture(shrinking: tuple[WorstCase, ...], u: float, position: float) -> Picture:
+    """It opens at `u`. Of the boxes that tie, each frame follows the one at the peak."""
+    d, stills = len(shrinking[0].peak), {}
+    for worst in shrinking:
+        box = min(worst.witnesses, key=lambda box: (sum(box.low), -box.sign, sum(box.high)))
+        alone = replace(worst, witnesses=(box,))
+        reading = f"u = {number(worst.u)}: box {_sides(box)}, κ = {number(worst.kappa, 2)}"
+        stills[reading] = _curve(alone) if d == 1 else _map(alone, position)
+    return Picture(
+        "The witness box as h shrinks" + f", at x₃ = {position:g}" * (d == 3),
+        film(stills, [worst.u for worst in shrinking].index(u)),
+        "Each frame has the worst polynomial for u = h / cell volume and, of the boxes that tie "
+        "for best, the one nearest the peak. As h shrinks, small boxes count for more, and κ "
+        "climbs towards 1.",
+    )
+
+
+def _sides(box: Witness) -> str:
+    return " × ".join(number(high - low, 2) for low, high in zip(box.low, box.high, strict=True))
 
 
 def _curve(worst: WorstCase) -> go.Figure:

@@ -10,14 +10,18 @@ from densitylab.arrays import Floats
 from densitylab.densities.catalogue import FAMILIES
 from densitylab.samples.prepare import Box, prepare
 from densitylab.supnorm.contest import Contest, full_contest
+from densitylab.supnorm.fit import select
+from densitylab.supnorm.loss import Ruler
 from densitylab.supnorm.one_model import Candidate
 from densitylab.supnorm.theorem5 import regularity
 from densitylab.views.base import Picture, Standing
 from densitylab.views.kinds import Choice, Number, PerAxis, Whole
+from densitylab.views.motion import MOTION
 from densitylab.views.settings import DIMENSION, Setting
 from densitylab.views.supnorm.criterion import Flagged, Levels, criterion_figure
 from densitylab.views.supnorm.datasets import DATASETS, load
 from densitylab.views.supnorm.fitted import MOST_POINTS, Scene, cells_figure
+from densitylab.views.supnorm.partition_motion import Moment, motion_picture, sizes
 from densitylab.views.supnorm.sampled import (
     AXIS_SMOOTHNESS,
     DENSITY,
@@ -40,6 +44,8 @@ class PartitionResult:
     zero_criterion: float | None
     flagged: Flagged
     shown: Candidate
+    moments: tuple[Moment, ...]
+    """Empty without `motion`."""
 
     def error(self, levels: Levels) -> float:
         return np.nan if self.errors is None else float(self.errors[self.levels.index(levels)])
@@ -84,13 +90,15 @@ class Partition(Sampled[PartitionResult]):
         "The levels j of a partition to show in place of the selected one.",
         picked=True,
     ).default(())
+    motion: bool = MOTION.default(False, label="Motion: let n grow")
 
     def unused(self) -> set[str]:
         fixed = {"n", "seed"} if self.density in DATASETS else set()
         return super().unused() | fixed | ({"position"} if self.d < 3 else set())
 
     def run(self) -> PartitionResult:
-        scene, notes, contest, proof = _contest(replace(self, penalty=1.0, position=0.0, levels=()))
+        plain = replace(self, position=0.0, levels=(), motion=False)
+        scene, notes, contest, proof = _contest(replace(plain, penalty=1.0))
         candidates = contest.candidates
         criteria = contest.criteria(self.penalty) / scene.box.volume
         first = int(candidates[0].model.is_zero)
@@ -113,6 +121,7 @@ class Partition(Sampled[PartitionResult]):
             float(criteria[0]) if first else None,
             flagged,
             candidates[first + levels.index(wanted) if flagged.picked else winner],
+            _moments(plain) if self.motion else (),
         )
 
     def _wanted(self) -> Levels:
@@ -122,17 +131,22 @@ class Partition(Sampled[PartitionResult]):
         scene, model = result.scene, result.shown.model
         title = "The zero function" if model.is_zero else cells(model.levels).capitalize()
         title += ", as you picked" if result.flagged.picked else ", as selected"
+        cut = ""
         if self.d == 3:
             height = float(scene.box.from_unit(2, np.array(self.position)))
-            title += f", at {scene.names[2]} = {number(height)}"
+            cut = f", at {scene.names[2]} = {number(height)}"
         origin = (
             f"Data: {DATASETS[self.density].credit}"
             if scene.truth is None
             else FAMILIES[self.density].description
         )
-        return {
+        pictures = {}
+        if self.motion:
+            on = f"{cut} ({self.constants_label()})"
+            pictures["motion"] = motion_picture(scene, result.moments, self.position, on)
+        return pictures | {
             "cells": Picture(
-                title,
+                title + cut,
                 cells_figure(scene, result.shown.function, self.position),
                 f"Each cell holds its own polynomial of degree {self.degree}. "
                 + "The points are those of the layer of cells that the slice cuts. " * (self.d == 3)
@@ -206,19 +220,33 @@ def _hindsight(result: PartitionResult, selected: Levels, best: Levels | None) -
     return f"Its sup-norm error is {error}, and the best in hindsight ({cells(best)}) has {least}."
 
 
+def _sample(view: Partition, n: int) -> tuple[Scene, tuple[str, ...]]:
+    """All n points, or all of a real data set in a shuffled order, and the notes on them."""
+    if view.density in DATASETS:
+        frame = load(view.density, view.d)
+        sample = prepare(frame)
+        points = np.random.default_rng(0).permutation(sample.points)
+        return Scene(points, sample.n, sample.box, tuple(frame.columns), None), sample.notes
+    truth, box = view.truth(), Box(np.zeros(view.d), np.ones(view.d))
+    names = COORDINATES[: view.d] if view.d > 1 else ("x",)
+    return Scene(truth.sample(n, rng=view.seed), n, box, names, truth), ()
+
+
 @lru_cache(maxsize=4)
 def _contest(view: Partition) -> tuple[Scene, tuple[str, ...], Contest, Levels | None]:
     """Kept between runs, since another penalty or a click on a partition needs no new duel."""
-    if view.density in DATASETS:
-        frame, truth, proof = load(view.density, view.d), None, None
-        sample, names = prepare(frame), tuple(frame.columns)
-        points, n, box, notes = sample.points, sample.n, sample.box, sample.notes
-        points = np.random.default_rng(0).permutation(points)  # the first ones are drawn
-    else:
-        truth, n, notes = view.truth(), view.n, ()
-        points, box = truth.sample(n, rng=view.seed), Box(np.zeros(view.d), np.ones(view.d))
-        names = COORDINATES[: view.d] if view.d > 1 else ("x",)
-        usable = regularity(truth, view.degrees())
-        proof = usable.proof_levels(n) if usable else None
-    contest = full_contest(points, n, view.degrees(), view.constants, truth)
-    return Scene(points[:MOST_POINTS].copy(), n, box, names, truth), notes, contest, proof
+    scene, notes = _sample(view, view.n)
+    usable = regularity(scene.truth, view.degrees()) if scene.truth else None
+    proof = usable.proof_levels(scene.n) if usable else None
+    contest = full_contest(scene.points, scene.n, view.degrees(), view.constants, scene.truth)
+    return replace(scene, points=scene.points[:MOST_POINTS].copy()), notes, contest, proof
+
+
+@lru_cache(maxsize=4)
+def _moments(view: Partition) -> tuple[Moment, ...]:
+    scene, _ = _sample(view, sizes(view.n, can_grow=True)[-1])
+    ruler, moments = Ruler(scene.truth) if scene.truth else None, []
+    for n in sizes(view.n if ruler else scene.n, can_grow=ruler is not None):
+        winner = select(scene.points[:n], n, view.degrees(), view.constants, view.penalty)
+        moments.append(Moment(n, winner, ruler.error(winner.function).size if ruler else None))
+    return tuple(moments)

@@ -1,0 +1,148 @@
+"""The pictures of the `windows` view."""
+
+import math
+
+import numpy as np
+
+from densitylab.views import drawing as draw
+from densitylab.views.base import Picture
+from densitylab.views.motion import film
+from densitylab.views.wasserstein.windows.result import (
+    DIMENSIONS,
+    MAX_D,
+    MAX_R,
+    MAX_S,
+    TARGETS,
+    Place,
+    Window,
+)
+from densitylab.views.words import number
+from densitylab.wasserstein.windows import adaptation_limit
+
+_ROLES = {"wasserstein": draw.ESTIMATE, "sobolev": draw.ORACLE, "lp": draw.BOUND, "sup": draw.PEER}
+
+
+def map_picture(at: Place, result: dict[str, Window]) -> Picture:
+    r, traces = np.array([0.0, MAX_R]), []
+    for loss, window in result.items():
+        edge = np.minimum(window.limits_at_extreme_r, 1e3)  # linear in r, or off the chart
+        name = window.label + (": no limit" if math.isinf(window.limit) else "")
+        traces += [
+            draw.band(r, r, edge, _ROLES[loss], None),
+            draw.line(r, edge, _ROLES[loss], name),
+        ]
+    traces.append(draw.tag(at.r, at.s, "", draw.ESTIMATE, "your (r, s)"))
+    figure = draw.figure(
+        traces,
+        draw.axis("guaranteed smoothness r", (0, MAX_R)),
+        draw.axis("hoped-for smoothness s", (0, MAX_S)),
+        annotations=[draw.label(3.2, 1.2, "s ≤ r: nothing to gain")],
+    )
+    return Picture(
+        f"Where adaptive sets exist, in d = {at.d}",
+        figure,
+        "For each loss, adaptive sets exist in the shaded wedge from the diagonal up to that "
+        "loss's line. For L∞ the line is the diagonal itself: there is no wedge.",
+    )
+
+
+def width_picture(at: Place, result: dict[str, Window]) -> Picture:
+    top, finite = 60, DIMENSIONS > 4
+    traces = [draw.band([0.9, 4.5], [0.05, 0.05], [top, top], draw.ESTIMATE, None)]
+    for loss in ("wasserstein", "sobolev", "lp"):
+        window = result[loss]
+        width = np.where(
+            np.isinf(window.width_by_d) | (window.width_by_d == 0), np.nan, window.width_by_d
+        )
+        name = window.label + (": 0" if not window.width_by_d.any() else "")
+        traces.append(draw.line(DIMENSIONS, width, _ROLES[loss], name))
+    least = [adaptation_limit(0, int(d)) for d in DIMENSIONS[finite]]
+    traces.append(draw.line(DIMENSIONS[finite], least, draw.TRUTH, "d/(d−4)", line_width=1.5))
+    width_here = min(result["wasserstein"].limit - at.r, 0.85 * top)
+    traces.append(draw.tag(at.d, width_here, "", draw.ESTIMATE))
+    ticks = {"tickvals": [1, 2, 3, 4, 5, 8, 12, 20, 30, 50]}
+    figure = draw.figure(
+        traces,
+        draw.axis("dimension d", (0.9, MAX_D), log=True, **ticks),
+        draw.axis("width s − r", (0.05, top), log=True, tickvals=[0.1, 0.3, 1, 3, 10, 30]),
+        annotations=[draw.label(0.3, 1.35, "d ≤ 4:<br>W<sub>p</sub> has no limit")],
+    )
+    return Picture(
+        f"Width of the window, at r = {number(at.r)}",
+        figure,
+        "The Wasserstein window is unbounded up to d = 4. Beyond, it narrows but never falls "
+        "below d/(d−4), its width at r = 0. The Lₚ width ignores d, and the L∞ width is 0.",
+    )
+
+
+def exponents_picture(at: Place, window: Window) -> Picture:
+    traces = [
+        draw.band(
+            [at.r, min(window.limit, MAX_S)],
+            [0, 0],
+            [1, 1],
+            draw.ESTIMATE,
+            "window",
+        ),
+        draw.line(TARGETS, window.estimation_by_s, draw.ESTIMATE, "estimation at s"),
+        draw.line([0, MAX_S], [window.testing] * 2, draw.BOUND, "testing at r"),
+        draw.tag(at.s, window.estimation, "", draw.ESTIMATE, "your s"),
+    ]
+    if window.limit <= MAX_S:
+        traces.append(draw.marks([window.limit], [window.testing], draw.BOUND, "edge"))
+    figure = draw.figure(
+        traces,
+        draw.axis("hoped-for smoothness s", (0, MAX_S)),
+        draw.axis("exponent e of the rate n<sup>−e</sup>", (0, 0.55)),
+    )
+    return Picture(
+        f"Why the window ends: {window.name}",
+        figure,
+        "A smoother truth can be estimated faster, but an honest set cannot shrink faster "
+        "than roughness can be detected. The window ends where the two exponents cross. If "
+        "testing already has the top exponent, 1/2, they never do.",
+    )
+
+
+def verdicts_picture(at: Place, result: dict[str, Window]) -> Picture:
+    r, traces, labels = at.r, [], []
+    for row, (loss, window) in enumerate(result.items()):
+        ends = [r, min(window.limit, MAX_S)]
+        traces += [
+            draw.line(ends, [-row] * 2, _ROLES[loss], None, line_width=14, line_dash="solid"),
+            draw.marks([r], [-row], _ROLES[loss], None, marker_symbol="line-ns-open"),
+        ]
+        text = f"{window.label}, {_reach(window)}: <b>{window.verdict}</b>"
+        labels.append(draw.label(MAX_S, 0.3 - row, text, xanchor="right"))
+    traces.append(draw.line([at.s] * 2, [-4, 1], draw.TRUTH, "your s", line_dash="dot"))
+    figure = draw.figure(
+        traces,
+        draw.axis("hoped-for smoothness s", (0, MAX_S)),
+        draw.axis("loss", (-3.5, 0.7), showticklabels=False, showgrid=False),
+        annotations=labels,
+    )
+    return Picture(
+        f"The verdict for d = {at.d}, r = {number(r)}, s = {number(at.s)}",
+        figure,
+        "Each bar is one loss's window. A set can adapt where the dotted line crosses the bar.",
+    )
+
+
+def motion_picture(at: Place, by_d: dict[int, dict[str, Window]]) -> Picture:
+    stills = {
+        f"d = {d}: at r = {number(at.r)}, Wₚ adapts to {_reach(result['wasserstein'])}": (
+            map_picture(at._replace(d=d), result).figure
+        )
+        for d, result in by_d.items()
+    }
+    return Picture(
+        "The window closing as d passes 4",
+        film(stills, list(by_d).index(at.d)),
+        "Adaptive sets exist in the shaded wedge between the diagonal and each loss's line. Up to "
+        "d = 4 the Wasserstein wedge has no upper edge. From d = 5 its edge comes down, while that "
+        "of Lₚ never moves.",
+    )
+
+
+def _reach(window: Window) -> str:
+    return "any s" if math.isinf(window.limit) else f"s up to {number(window.limit)}"

@@ -1,0 +1,177 @@
+"""The settings, numbers and words of the `windows` view."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from densitylab.views.base import Picture, Standing, View
+from densitylab.views.kinds import Choice, Number, Roughest, Whole
+from densitylab.views.motion import MOTION
+from densitylab.views.settings import DIMENSION, SMOOTHNESS, Setting
+from densitylab.views.wasserstein.windows import figures
+from densitylab.views.wasserstein.windows.result import (
+    DIMENSIONS,
+    MAX_D,
+    MAX_R,
+    MAX_S,
+    TARGETS,
+    Place,
+    Window,
+)
+from densitylab.views.words import number
+from densitylab.wasserstein.windows import adaptation_limit, estimation_exponent, testing_exponent
+
+_FILMED_D = (*range(1, 11), 12, 15, 20, 30, MAX_D)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Windows(View[dict[str, Window]]):
+    address = "windows"
+    title = "When can a confidence set adapt?"
+    source = (
+        "Deo and Randrianarisoa, Theorems 1 and 2 and Remark 8. A set is *honest* if it covers "
+        "every density of smoothness $r$, and it *adapts* if it also shrinks at the faster rate of "
+        "$s$ when the truth is that smooth. To shrink, it must in effect test that the truth is "
+        "smooth, so it can be no smaller than the testing rate at $r$ (Lemma 2).\n\n"
+        "The sets are optimal only up to logarithms. $W_p$ means $1 \\le p \\le 2$ on the torus "
+        "and $p = 1$ on $\\mathbb{R}^d$, and $W_2$ needs $f \\ge m > 0$. Non-existence needs error "
+        "levels with $2\\alpha + \\alpha' < 1$, and the testing bound of Theorem 5 is for $d > 4$."
+    )
+    formula = (
+        r"\underbrace{\frac{s+1}{2s+d}}_{\text{estimation}} \le "
+        r"\underbrace{\frac{r+1}{2r+d/2}}_{\text{testing}} \iff "
+        r"s - r \le (r+1)\,\frac{d}{d-4} \quad (d > 4)"
+    )
+
+    d: int = DIMENSION.default(8, kind=Whole(1, MAX_D))
+    smoothness: float = SMOOTHNESS.default(
+        1.0,
+        label="Guaranteed smoothness r",
+        kind=Roughest(0, MAX_R, 0.25),
+        help="The set must cover every density that is at least this smooth.",
+    )
+    s: float = Setting(
+        "Hoped-for smoothness s",
+        Number(0, MAX_S, 0.25),
+        "If the truth happens to be this smooth, the set should shrink as if it had known.",
+    ).default(4.0)
+    p: float = Setting(
+        "Exponent p of the Lₚ loss", Number(2, 10, 0.5), "The larger p, the more a peak counts."
+    ).default(2.0)
+    t: float = Setting(
+        "Order t of the H⁻ᵗ loss",
+        Number(0, 4, 0.25),
+        "The larger t, the less fine ripples count. t = 0 is L₂, and t = 1 acts like Wasserstein.",
+    ).default(0.5)
+    loss: str = Setting(
+        "Loss in focus",
+        Choice({"wasserstein": "Wₚ", "sobolev": "H⁻ᵗ", "lp": "Lₚ", "sup": "L∞"}),
+        "The loss that the summary judges, and whose two exponents are drawn.",
+        display_only=True,
+    ).default("wasserstein")
+    motion: bool = MOTION.default(False, label="Motion: let d grow", display_only=True)
+
+    def run(self) -> dict[str, Window]:
+        p, t = number(self.p), number(self.t)
+        return {
+            "wasserstein": self._window("Wasserstein", "W<sub>p</sub>"),
+            "sobolev": self._window(f"H⁻ᵗ, t = {t}", f"H<sup>−{t}</sup>", loss="sobolev", t=self.t),
+            "lp": self._window(f"Lₚ, p = {p}", f"L<sub>{p}</sub>", loss="lp", p=self.p),
+            "sup": self._window("L∞", "L<sub>∞</sub>", loss="lp", p=math.inf),
+        }
+
+    def _window(self, name: str, label: str, **loss: Any) -> Window:
+        r, d = self.smoothness, self.d
+        limit = adaptation_limit(r, d, **loss)
+        return Window(
+            name,
+            label,
+            self._verdict(limit),
+            limit,
+            (adaptation_limit(0, d, **loss), adaptation_limit(MAX_R, d, **loss)),
+            np.array([adaptation_limit(r, int(k), **loss) - r for k in DIMENSIONS]),
+            np.array([estimation_exponent(s, d, **loss) for s in TARGETS.tolist()]),
+            estimation_exponent(self.s, d, **loss),
+            testing_exponent(r, d, **loss),
+        )
+
+    def figures(self, result: dict[str, Window]) -> dict[str, Picture]:
+        at, pictures = Place(self.d, self.smoothness, self.s), {}
+        if self.motion:
+            by_d = {d: replace(self, d=d).run() for d in sorted({*_FILMED_D, self.d})}
+            pictures["motion"] = figures.motion_picture(at, by_d)
+        return pictures | {
+            "map": figures.map_picture(at, result),
+            "width": figures.width_picture(at, result),
+            "exponents": figures.exponents_picture(at, result[self.loss]),
+            "verdicts": figures.verdicts_picture(at, result),
+        }
+
+    def _verdict(self, limit: float) -> str:
+        if self.s <= self.smoothness:
+            return "nothing to adapt to"
+        return "adapts" if self.s <= limit * (1 + 1e-12) else "cannot adapt"
+
+    def table(self, result: dict[str, Window]) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "loss": window.name,
+                "verdict": window.verdict,
+                "largest s": window.limit,
+                "width": window.limit - self.smoothness,
+                "estimation exponent": window.estimation,
+                "testing exponent": window.testing,
+            }
+            for window in result.values()
+        )
+
+    def summary(self, result: dict[str, Window]) -> str:
+        r, s, chosen = number(self.smoothness), number(self.s), result[self.loss]
+        names = {
+            "wasserstein": "Wasserstein distance",
+            "sobolev": f"H⁻ᵗ with t = {number(self.t)}",
+            "lp": f"Lₚ with p = {number(self.p)}",
+            "sup": "L∞",
+        }
+        subject = "Wasserstein set" if self.loss == "wasserstein" else f"set in {names[self.loss]}"
+        claim = f"a {subject} that is honest at r = {r}"
+        verdict = {
+            "nothing to adapt to": f"As s = {s} is not above r = {r}, there is nothing to gain",
+            "adapts": f"Yes: {claim} can shrink at the rate of s = {s}",
+            "cannot adapt": f"No: {claim} cannot shrink at the rate of s = {s}",
+        }[chosen.verdict]
+        whose = "its window" if self.s > self.smoothness else f"the window of a {subject}"
+        flat = np.all(chosen.estimation_by_s == 0.5)
+        trivial = " (here the exponent is 1/2 for every s anyway)" if flat else ""
+        first, second = [
+            loss for loss in ("wasserstein", "lp", "sup", "sobolev") if loss != self.loss
+        ][:2]
+        return (
+            f"{verdict}. In d = {self.d} {whose} {self._end(chosen)}{trivial}. "
+            f"In {names[first]} the window {self._end(result[first])}, and in {names[second]} "
+            f"it {self._end(result[second])}."
+        )
+
+    def _end(self, window: Window) -> str:
+        if math.isinf(window.limit):
+            return "has no limit"
+        return (
+            f"ends at s = {number(window.limit)}" if window.limit > self.smoothness else "is empty"
+        )
+
+    def standing(self, result: dict[str, Window]) -> list[Standing]:
+        return [
+            Standing(
+                "Limits and widths",
+                "exact",
+                "Closed forms. For Lₚ and L∞ the paper quotes earlier results.",
+            ),
+            Standing(
+                "Exponents",
+                "rate only",
+                "They ignore constants and logarithms, and are capped at 1/2.",
+            ),
+        ]
