@@ -38,10 +38,14 @@ def depth_limit(degrees: tuple[int, ...]) -> int:
 
 
 def useful_depth(points: Floats, degrees: tuple[int, ...]) -> int:
-    """The j₁ + … + j_d past which even the fullest window would hold only a handful of points."""
+    """The j₁ + … + j_d past which even the fullest window would hold too few points to win.
+
+    Even at smoothness 1/2 in d = 1, the best windows hold of the order of √n points.
+    """
+    fewest = max(_POINTS_PER_WINDOW, math.sqrt(len(points)) / 20)
     volume = dyadic_model((0,) * len(degrees), degrees, "calibrated").window_volume
     fullest = len(points) * math.prod(map(_marginal_height, thinned(points).T)) * volume
-    return min(max(2, int(math.log2(max(fullest / _POINTS_PER_WINDOW, 1)))), depth_limit(degrees))
+    return min(max(2, int(math.log2(max(fullest / fewest, 1)))), depth_limit(degrees))
 
 
 def _marginal_height(x: Floats) -> float:

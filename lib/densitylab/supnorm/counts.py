@@ -22,6 +22,7 @@ def _atom_count(axis: Windows) -> int:
     return axis.cells * (len(_atoms(axis.side, axis.positions)[0]) - 1)
 
 
+@lru_cache(maxsize=1024)
 def _is_even(axis: Windows) -> bool:
     """Whether the atoms are of equal length, so that those of half the cells are sums of pairs."""
     lengths = np.diff(_atoms(axis.side, axis.positions)[0])
@@ -45,13 +46,11 @@ class Counter:
     def masses(self, windows: tuple[Windows, ...]) -> Floats:
         """P_n(C) for each window C, with one array axis for each axis of the cube."""
         masses = self._histogram(windows) / self._n
-        for axis in windows:
-            membership = _atoms(axis.side, axis.positions)[1]
-            masses = (
-                (membership @ masses.reshape(axis.cells, membership.shape[1], -1))
-                .reshape(axis.count, -1)
-                .T
-            )
+        for a, axis in enumerate(windows):
+            if _atom_count(axis) != axis.count:  # else each window is one atom
+                membership = _atoms(axis.side, axis.positions)[1]
+                cells = axis.cells * math.prod(before.count for before in windows[:a])
+                masses = membership @ masses.reshape(cells, membership.shape[1], -1)
         return masses.reshape([axis.count for axis in windows])
 
     def _histogram(self, windows: tuple[Windows, ...]) -> Floats:
