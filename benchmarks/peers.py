@@ -5,16 +5,15 @@ which vanish at the edge, and fifteen that do not, namely its three families of 
 β = 0.5, 1, 1.5 and 2 and its three fixed shapes. Only the jump is left out, which no method here
 can estimate in sup-norm, and the ring, which has no d = 1.
 
-Run: python benchmarks/peers.py 1|2|3|speed
+Run: python benchmarks/peers.py 1|2|3
 """
 
 import sys
-import time
 
 import numpy as np
 import pandas as pd
 
-from densitylab import fit_supnorm, known_density
+from densitylab import known_density
 from densitylab.densities.catalogue import FAMILIES
 from densitylab.densities.density import Density
 from densitylab.montecarlo import stream
@@ -81,30 +80,5 @@ def accuracy(d: int) -> None:
     show(np.exp(by_density))
 
 
-def speed() -> None:
-    """Fit a million points and evaluate at 1,024: the median of nine runs, in processor time."""
-    from KDEpy import FFTKDE
-
-    x, grid = 1000 * known_density("mw6").sample(10**6), np.linspace(-1, 1001, 1024)
-    runs = {
-        "averaged": lambda: fit_supnorm(x, method="averaged").pdf(grid),
-        "partition": lambda: fit_supnorm(x).pdf(grid),
-        "KDEpy, ISJ with FFT": lambda: FFTKDE(bw="ISJ").fit(x).evaluate(grid),
-    }
-    for d in (2, 3):
-        points = known_density("mw6", d=d).sample(10**5)
-        runs[f"averaged, d = {d}, n = 10⁵, fit alone"] = lambda points=points: fit_supnorm(
-            points, method="averaged"
-        )
-    for name, run in runs.items():
-        seconds = []
-        for _ in range(9):
-            start = time.process_time()
-            run()
-            seconds.append(time.process_time() - start)
-        print(f"{name}: {1000 * np.median(seconds):.0f} ms, first run {1000 * seconds[0]:.0f} ms")
-
-
 if __name__ == "__main__":
-    choice = sys.argv[1] if len(sys.argv) > 1 else "1"
-    speed() if choice == "speed" else accuracy(int(choice))
+    accuracy(int(sys.argv[1]) if len(sys.argv) > 1 else 1)

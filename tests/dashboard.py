@@ -21,14 +21,20 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 
 @contextmanager
 def server(command=COMMAND):
-    """Run `command PORT` from an empty folder, and give the server's address once it listens."""
+    with running_server(command) as (address, _):
+        yield address
+
+
+@contextmanager
+def running_server(command=COMMAND):
+    """Run `command PORT` from an empty folder. Give its address and process once it listens."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder:
         process = subprocess.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL)
         try:
             _wait_for(port, process)
-            yield f"http://127.0.0.1:{port}"
+            yield f"http://127.0.0.1:{port}", process
         finally:
             process.kill()
             process.wait()

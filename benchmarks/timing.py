@@ -1,0 +1,48 @@
+"""What the speed benchmarks share: a stopwatch, Markdown rows, and the settings to try."""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from densitylab.views.base import View
+from densitylab.views.registry import VIEWS
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for `dashboard`
+
+
+def milliseconds(task: Callable[[], object], repeats: int = 1) -> float:
+    """The median wall-clock time."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        task()
+        times.append(1e3 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def header(*titles: str) -> None:
+    print()
+    row(*titles)
+    print("|---" * len(titles) + "|")
+
+
+def row(*cells: object) -> None:
+    texts = [f"{cell:,.0f}" if isinstance(cell, float) else str(cell) for cell in cells]
+    print("|", " | ".join(texts), "|", flush=True)
+
+
+def dimensions(view_type: type[View[Any]]) -> list[int]:
+    """1, 2, 3 and the largest, as far as the view allows."""
+    highest = view_type.settings()["d"].kind_in(view_type()).high
+    return sorted({d for d in (1, 2, 3, highest) if d <= highest})
+
+
+def is_study(view_type: type[View[Any]]) -> bool:
+    return view_type.stages is not View.stages
+
+
+def every_view() -> Iterator[tuple[type[View[Any]], int]]:
+    return ((view_type, d) for view_type in VIEWS.values() for d in dimensions(view_type))
