@@ -34,6 +34,57 @@ VERSION_1 = {
     "windows?v=1&d=8&smoothness=2&s=3&p=2&t=0.5&loss=wasserstein": (
         {"d": 8, "smoothness": 2, "s": 3, "p": 2, "t": 0.5, "loss": "wasserstein"}
     ),
+    "duel?v=1&d=1&density=cusp&smoothness=1&n=2000&seed=0&degree=2&constants=calibrated"
+    "&penalty=1&p=0&q=2&bend=0&place=0.3&step=witness": (
+        {"d": 1, "density": "cusp", "smoothness": (1.0,), "n": 2000}
+        | {"seed": 0, "degree": 2, "constants": "calibrated", "penalty": 1.0}
+        | {"p": 0, "q": 2, "bend": 0.0, "place": 0.3}
+        | {"step": "witness"}
+    ),
+    "rates?v=1&study=n&d=1&density=lacunary&smoothness=0.5&seed=0&degree=1"
+    "&constants=calibrated&first=3&last=10&doublings=10&samples=10": (
+        {"study": "n", "d": 1, "density": "lacunary", "smoothness": (0.5,)}
+        | {"seed": 0, "degree": 1, "constants": "calibrated", "first": 3}
+        | {"last": 10, "doublings": 10, "samples": 10}
+    ),
+    "bounds?v=1&d=1&density=cusp&smoothness=1&n=10000&seed=0&contamination=0.05&level=4"
+    "&degree=1&x=3&samples=100": (
+        {"d": 1, "density": "cusp", "smoothness": (1.0,), "n": 10000}
+        | {"seed": 0, "contamination": 0.05, "level": 4, "degree": 1}
+        | {"x": 3.0, "samples": 100}
+    ),
+    "compare?v=1&d=1&density=half-normal&smoothness=1&n=10000&seed=0&rival=best": (
+        {"d": 1, "density": "half-normal", "smoothness": (1.0,), "n": 10000}
+        | {"seed": 0, "rival": "best"}
+    ),
+    "distances?v=1&d=1&pair=bump&shift=0.3&width=0.1&frequency=4&p=1&wavelet=db4&delta=0.75": (
+        {"d": 1, "pair": "bump", "shift": 0.3, "width": 0.1}
+        | {"frequency": 4, "p": 1, "wavelet": "db4", "delta": 0.75}
+    ),
+    "confidence?v=1&d=1&smoothness=1&n=50000&seed=0&wavelet=db4&radius=honest&r=0.5&B=1.3"
+    "&M=3.25&alpha=0.05&delta=0.75&threshold=calibrated&density=cascade&m=0.05&show=edge": (
+        {"d": 1, "smoothness": 1.0, "n": 50000, "seed": 0}
+        | {"wavelet": "db4", "radius": "honest", "r": 0.5, "B": 1.3}
+        | {"M": 3.25, "alpha": 0.05, "delta": 0.75, "threshold": "calibrated"}
+        | {"density": "cascade", "m": 0.05, "show": "edge"}
+    ),
+    "coverage?v=1&d=3&smoothness=2&n=100000&seed=0&wavelet=haar&radius=sharp&r=0.5&B=1.3"
+    "&M=3.25&alpha=0.05&delta=0.75&threshold=calibrated&study=repeats&samples=100": (
+        {"d": 3, "smoothness": 2.0, "n": 100000, "seed": 0}
+        | {"wavelet": "haar", "radius": "sharp", "r": 0.5, "B": 1.3}
+        | {"M": 3.25, "alpha": 0.05, "delta": 0.75, "threshold": "calibrated"}
+        | {"study": "repeats", "samples": 100}
+    ),
+    "testing?v=1&d=8&smoothness=8&n=2000&seed=0&signal=1&r=0.5&level=1&samples=200&alpha=0.05": (
+        {"d": 8, "smoothness": 8.0, "n": 2000, "seed": 0}
+        | {"signal": 1.0, "r": 0.5, "level": 1, "samples": 200}
+        | {"alpha": 0.05}
+    ),
+    "unbounded?v=1&d=1&n=20000&seed=0&density=normal&half_width=3.5&radius=sharp&alpha=0.05"
+    "&constant=1": (
+        {"d": 1, "n": 20000, "seed": 0, "density": "normal"}
+        | {"half_width": 3.5, "radius": "sharp", "alpha": 0.05, "constant": 1.0}
+    ),
     "data?v=1&file=e51e&x=Wind+%26+rain&y=b&z=&period=no&x_support=-1,2.5&y_support=&z_support="
     "&degree=2&position=0.5&confidence=yes&r=1&B=2&M=3&alpha=0.1&radius=sharp&split=7": (
         {"file": "e51e", "x": "Wind & rain", "y": "b", "z": "", "period": "no"}
