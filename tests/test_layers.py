@@ -1,4 +1,4 @@
-"""Imports run one way: pages → ui → export → views → mathematics."""
+"""Imports run one way: pages → ui → export and lessons → views → mathematics."""
 
 import ast
 from pathlib import Path
@@ -6,12 +6,14 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "lib" / "densitylab"
-ABOVE_VIEWS = ("streamlit", "densitylab.ui", "densitylab.cli", "densitylab.export")
+FRONT = ("streamlit", "densitylab.ui", "densitylab.cli")
+ABOVE_VIEWS = (*FRONT, "densitylab.export", "densitylab.lessons")
 MATHEMATICS_AVOIDS = (*ABOVE_VIEWS, "plotly", "densitylab.views")
 AVOIDS = {
     "cli": ("streamlit",),
     "ui": ("densitylab.cli",),
-    "export": ABOVE_VIEWS[:-1],
+    "export": FRONT,
+    "lessons": FRONT,
     "views": ABOVE_VIEWS,
 }
 

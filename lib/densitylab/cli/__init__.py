@@ -37,6 +37,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _serve(options: argparse.Namespace) -> None:
     port = None if options.port is None else whole_number("--port", options.port, 1, 65535)
+    if options.lessons is not None:
+        from densitylab.lessons.course import offer
+
+        offer(options.lessons)
     from densitylab.ui.server import serve
 
     serve(options.address, port, open_browser=not options.no_browser)
@@ -55,6 +59,9 @@ def _serve_parser() -> _Parser:
         "--address",
         default="127.0.0.1",
         help="where to listen: by default this computer alone; 0.0.0.0 admits your whole network",
+    )
+    parser.add_argument(
+        "--lessons", type=Path, metavar="DIR", help="a folder of your own lessons, as .toml files"
     )
     return parser
 

@@ -33,6 +33,7 @@ WASSERSTEIN = (
     Entry("unbounded", "Unbounded space", "all_out", "What changes without a box?"),
 )
 GENERAL = (
+    Entry("lessons", "Lessons", "school", "Where do I start?"),
     Entry("data", "Your own data", "upload_file", "What do my numbers look like?"),
     Entry("results", "Index of results", "menu_book", "What does each theorem say?"),
 )

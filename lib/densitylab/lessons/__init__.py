@@ -1,0 +1,1 @@
+"""Guided lessons: what one is made of, and the files that hold them."""

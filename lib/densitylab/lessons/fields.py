@@ -1,0 +1,64 @@
+"""A table of a TOML file, read field by field, so that every refusal names the field."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from densitylab.errors import InputError
+
+_KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "a table",
+}
+
+
+class Fields:
+    """`path` leads from the top of the file to this table, and `known` names its fields."""
+
+    def __init__(self, table: object, path: str, known: str) -> None:
+        if not isinstance(table, dict):
+            raise InputError(f"{path}: must be a table.")
+        self._table, self._path = table, path
+        for name in sorted(table.keys() - known.split()):
+            self.refuse(name, f"no such field. Use {', '.join(known.split())}.")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._table
+
+    def path(self, name: str) -> str:
+        shown = name if name.isprintable() else repr(name)
+        return f"{self._path}.{shown}" if self._path else shown
+
+    def refuse(self, name: str, cause: str) -> NoReturn:
+        raise InputError(f"{self.path(name)}: {cause}")
+
+    @contextmanager
+    def blaming(self, name: str) -> Iterator[None]:
+        """Lay any refusal inside the block to this field."""
+        try:
+            yield
+        except InputError as error:
+            self.refuse(name, str(error))
+
+    def get(self, name: str, kind: type, default: object = None) -> Any:
+        """The field's value. Without a default, it is required."""
+        value = self._table.get(name, default)
+        if value is None:
+            self.refuse(name, "is missing.")
+        if type(value) is not kind:
+            self.refuse(name, f"must be {_KINDS[kind]}.")
+        return value
+
+    def text(self, name: str, *, required: bool = True) -> str:
+        text = self.get(name, str, None if required else "").strip()
+        if required and not text:
+            self.refuse(name, "is empty.")
+        return text
+
+    def rows(self, name: str, known: str) -> list["Fields"]:
+        """The tables of a list, which refusals count from 1."""
+        tables = enumerate(self.get(name, list, []), 1)
+        return [Fields(table, f"{self.path(name)}[{k}]", known) for k, table in tables]

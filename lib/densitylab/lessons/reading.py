@@ -1,0 +1,122 @@
+"""Read one lesson file. docs/teaching.md describes the format."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from densitylab.errors import InputError, one_of, whole_number
+from densitylab.lessons.fields import Fields
+from densitylab.lessons.model import EXERCISES, Answer, Exercise, Lesson, Prediction, Scene, Step
+from densitylab.views.codec import VERSION_KEY, decode_exactly, split_link
+from densitylab.views.registry import VIEWS
+
+FORMAT = 1
+"""Every release opens the files of all earlier ones. A change of meaning needs a new number."""
+
+MOST_BYTES = 200_000
+MOST_CONTROLS = 3
+MOST_ANSWERS = 6
+_KEY = re.compile(r"[\w-]+")
+
+
+def read_lesson(path: Path, *, try_scenes: bool = False) -> Lesson:
+    """Raise an InputError that names the file and the field, if anything is wrong.
+
+    Only a result knows its pictures, so their names are checked with `try_scenes`, which
+    computes the first stage of each scene.
+    """
+    try:
+        key = re.sub(r"^\d+-(?=.)", "", path.stem)
+        if not _KEY.fullmatch(key):
+            raise InputError("the file's name goes into links: use letters, digits and hyphens.")
+        return _lesson(key, _document(path), try_scenes)
+    except InputError as error:
+        raise InputError(" ".join(f"{path}: {error}".splitlines())) from None
+
+
+def _document(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}.") from None
+    if len(content) > MOST_BYTES:
+        raise InputError(f"has more than {MOST_BYTES:,} bytes. Split the lesson.")
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError("must be saved as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        hint = " Put LaTeX in 'single' quotes." * ("\\" in str(error))
+        raise InputError(f"is not valid TOML: {error}.{hint}") from None
+
+
+def _lesson(key: str, document: dict[str, Any], try_scenes: bool) -> Lesson:
+    # First of all, since a newer format may have fields that this one does not know.
+    version = document.get("format")
+    if type(version) is int and version > FORMAT:
+        raise InputError(f"format: this file needs a densitylab that reads more than {FORMAT}.")
+    top = Fields(document, "", "format title about minutes steps exercises")
+    if top.get("format", int, 0) != FORMAT:
+        top.refuse("format", f"begin the file with format = {FORMAT}.")
+    minutes = top.get("minutes", int) if "minutes" in top else None
+    if minutes is not None:
+        with top.blaming("minutes"):
+            whole_number("it", minutes, 1, 600)
+    title, about, steps = top.text("title"), top.text("about", required=False), {}
+    for name, table in top.get("steps", dict).items():
+        if name == EXERCISES or not _KEY.fullmatch(name):
+            top.refuse("steps", f"{name!r} cannot name a step. Use letters, digits and hyphens.")
+        fields = Fields(table, f"steps.{name}", "title text scene picture controls predict")
+        steps[name] = _step(fields, try_scenes)
+    if not steps:
+        top.refuse("steps", "needs at least one step.")
+    rows = top.rows("exercises", "task solution")
+    exercises = tuple(Exercise(row.text("task"), row.text("solution")) for row in rows)
+    return Lesson(key, title, about, minutes, steps, exercises)
+
+
+def _step(fields: Fields, try_scenes: bool) -> Step:
+    scene, controls = _scene(fields, try_scenes), fields.get("controls", list, [])
+    offered = [name for name, each in scene.view_type.settings().items() if not each.picked]
+    with fields.blaming("controls"):
+        for name in controls:
+            one_of("each", name, offered)
+    if len(controls) > MOST_CONTROLS or len(set(controls)) < len(controls):
+        fields.refuse("controls", f"give at most {MOST_CONTROLS}, each once.")
+    prediction = None
+    if "predict" in fields:
+        known = "question answers explanation scene picture"
+        asked = Fields(fields.get("predict", dict), fields.path("predict"), known)
+        prediction = _prediction(asked, try_scenes)
+    return Step(fields.text("title"), fields.text("text"), scene, tuple(controls), prediction)
+
+
+def _prediction(fields: Fields, try_scenes: bool) -> Prediction:
+    answers = tuple(
+        Answer(row.text("text"), row.text("feedback"), row.get("right", bool, False))
+        for row in fields.rows("answers", "text feedback right")
+    )
+    if not 2 <= len(answers) <= MOST_ANSWERS:
+        fields.refuse("answers", f"give from 2 to {MOST_ANSWERS}.")
+    if sum(answer.right for answer in answers) != 1:
+        fields.refuse("answers", "mark exactly one with right = true.")
+    scene = _scene(fields, try_scenes) if "scene" in fields or "picture" in fields else None
+    explanation = fields.text("explanation", required=False)
+    return Prediction(fields.text("question"), answers, explanation, scene)
+
+
+def _scene(fields: Fields, try_scenes: bool) -> Scene:
+    link, picture = fields.text("scene"), fields.text("picture", required=False)
+    with fields.blaming("scene"):
+        address, texts = split_link(link)
+        view_type = VIEWS[one_of("the view", address, VIEWS)]
+        view = decode_exactly(view_type, texts)
+        first = next(view.stages()) if try_scenes else None
+    if picture and first:
+        with fields.blaming("picture"):
+            one_of("it", picture, view.figures(first.result))
+    # A pasted link may carry the projector's switch, or shared settings of other pages.
+    own = {name: texts[name] for name in texts if name in {*view.settings(), VERSION_KEY}}
+    return Scene(view_type, own, picture)

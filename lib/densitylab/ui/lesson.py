@@ -1,0 +1,114 @@
+"""One screen of a lesson: a step, with its words beside its figure, or the exercises."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from densitylab.lessons.model import Answer, Prediction, Scene
+from densitylab.ui import link, projector
+from densitylab.ui.budget import within_budget
+from densitylab.ui.course import Place, signpost
+from densitylab.ui.layout import strip
+from densitylab.ui.page import Page, live
+from densitylab.views.base import View
+from densitylab.views.codec import decode, to_link
+from densitylab.views.wasserstein.simulation import Simulation
+
+ANSWER_KEY, REVEALED = "answer", "shown"
+"""In people's links: an answer's number, counted from 1, or the choice to see without one."""
+
+
+def show_step(place: Place) -> None:
+    step, answer = place.lesson.steps[place.stop], st.query_params.get(ANSWER_KEY)
+    asked = step.prediction
+    waiting = asked is not None and answer not in {REVEALED, *_numbered(asked)}
+    words, figure = st.columns((5, 7), gap="medium")
+    with words:
+        signpost(place)
+        with st.container(key="words"):
+            # A projector has no room for both the lead-in and the outcome.
+            if not asked or waiting or not projector.is_on():
+                st.markdown(step.text)
+            if asked:
+                with st.container(key="prediction"):
+                    st.markdown(asked.question)
+                    if waiting:
+                        _ask(asked)
+                    else:
+                        _tell(asked, answer, step.controls)
+    with figure:
+        if asked and waiting:
+            _show_setting(asked.scene)
+        else:
+            _show_scene(step.scene, step.controls)
+
+
+def show_exercises(place: Place) -> None:
+    signpost(place)
+    with st.container(key="exercises"):
+        for number, exercise in enumerate(place.lesson.exercises, 1):
+            st.markdown(f"**{number}.** {exercise.task}")
+            key = f"solution-{place.lesson.key}-{number}"
+            st.expander(f"Solution {number}", key=key).markdown(exercise.solution)
+
+
+def _numbered(asked: Prediction) -> dict[str, Answer]:
+    return {str(number): answer for number, answer in enumerate(asked.answers, 1)}
+
+
+def _ask(asked: Prediction) -> None:
+    for number, answer in _numbered(asked).items():
+        choice = {ANSWER_KEY: number}
+        look: dict[str, Any] = {"key": f"answer-{number}", "width": "stretch"}
+        st.button(answer.text, on_click=st.query_params.update, args=(choice,), **look)
+    shown = ({ANSWER_KEY: REVEALED},)
+    st.button("Just show me", type="tertiary", on_click=st.query_params.update, args=shown)
+
+
+def _tell(asked: Prediction, number: str | None, controls: tuple[str, ...]) -> None:
+    right = next(answer for answer in asked.answers if answer.right)
+    chosen = _numbered(asked).get(number or "", right)
+    if not chosen.right:
+        with st.container(key="wrong"):
+            st.markdown(f"**✗ You said:** {chosen.text}\n\n{chosen.feedback}")
+    with st.container(key="right"):
+        lead = "Yes" if chosen.right and number != REVEALED else "The answer"
+        st.markdown(f"**✓ {lead}:** {right.text}\n\n{right.feedback}")
+    if asked.explanation:
+        st.markdown(asked.explanation)
+    st.button("Ask again", type="tertiary", on_click=link.drop, args=(ANSWER_KEY, *controls))
+
+
+def _view(scene: Scene, choices: Mapping[str, str]) -> tuple[View[Any], list[str]]:
+    kind = scene.view_type
+    guarded = within_budget(kind) if issubclass(kind, Simulation) else kind
+    return decode(guarded, {**scene.texts, **choices})
+
+
+def _show_setting(scene: Scene | None) -> None:
+    """What a question is about. Its summary and caption could answer it, so page.css hides them."""
+    if scene:
+        with st.container(key="undecided"), live(*_view(scene, {})) as page:
+            _picture(page, scene)
+
+
+def _show_scene(scene: Scene, controls: tuple[str, ...]) -> None:
+    """Only the step's own controls can change its scene, whatever else the link holds."""
+    choices = {name: text for name, text in st.query_params.items() if name in controls}
+    view, complaints = _view(scene, choices)
+    with st.container(key="scene"):
+        strip(view, controls)
+        with live(view, complaints) as page:
+            _picture(page, scene)
+            st.markdown(
+                f"[Open this figure with all its controls and its sources]({to_link(view)})"
+            )
+            numbers = st.expander("The numbers", key="lesson-numbers", on_change="rerun")
+            if numbers.open:
+                numbers.dataframe(view.table(page.result), hide_index=True)
+
+
+def _picture(page: Page[Any], scene: Scene) -> None:
+    """A control may take the named picture away, and then the main one stands in."""
+    page.picture(scene.picture if scene.picture in page.pictures else next(iter(page.pictures)))
