@@ -31,12 +31,22 @@ function enlarge(node, name) {
   }
 }
 
+// A figure may say how it is rearranged on a phone: see `when_narrow` in views/drawing.py.
+const NARROW = 560; // pixels
+
+function patch(node, changes) {
+  for (const [key, value] of Object.entries(changes)) {
+    if (value?.constructor === Object) patch((node[key] ??= {}), value);
+    else node[key] = value;
+  }
+}
+
 // On a projector, the charts of the first row fill the screen down to its foot.
-function height(chart) {
+function height(chart, wanted) {
   const page = chart.closest("[data-testid=stMainBlockContainer]");
   const foot = 8 + chart.player.offsetHeight;
   const room = innerHeight - foot - (chart.getBoundingClientRect().top - page.getBoundingClientRect().top);
-  return Math.floor(chart.given.large && room > 220 ? room : chart.given.height);
+  return Math.floor(chart.given.large && room > 220 ? room : wanted);
 }
 
 // Plotly's own buttons and sliders cannot be worked by keyboard, so frames get native ones.
@@ -93,11 +103,13 @@ async function draw(chart) {
   }
   const { frames, layout, data } = chart.whole;
   const frame = frames?.[chart.player.range.value];
-  const size = { width: chart.clientWidth, height: height(chart) };
+  const narrow = chart.clientWidth < NARROW && layout.meta?.narrow;
+  const size = { width: chart.clientWidth, height: narrow?.layout?.height ?? height(chart, layout.height) };
   const state = [chart.whole, frame, chart.given.large, look.color, size.width, size.height];
   if (state.every((part, k) => part === chart.drawn?.[k])) return;
   chart.drawn = state;
   const figure = structuredClone({ layout, data: frame?.data ?? data });
+  if (narrow) patch(figure, structuredClone(narrow));
   if (chart.given.large) enlarge(figure);
   chart.style.height = `${size.height}px`;
   const ground = getComputedStyle(chart.closest(".stApp")).backgroundColor;
@@ -109,7 +121,8 @@ async function draw(chart) {
     plot_bgcolor: ground,
     modebar: { orientation: "v" },
   });
-  await Plotly.react(chart, { ...figure, config: TOOLBAR });
+  await (chart.drawing = Plotly.react(chart, { ...figure, config: TOOLBAR }));
+  if (!chart.isConnected) return;
   chart.removeAllListeners("plotly_click");
   chart.on("plotly_click", ({ points: [point] }) => {
     if (chart.given.clickable && point.customdata) chart.report("click", point.customdata[0]);
@@ -119,7 +132,10 @@ async function draw(chart) {
 export default function ({ data, parentElement, setTriggerValue }) {
   let chart = parentElement.querySelector(".dl-chart");
   if (!chart) {
-    chart = parentElement.appendChild(document.createElement("div"));
+    const table = parentElement.appendChild(document.createElement("button"));
+    Object.assign(table, { className: "dl-table", textContent: "Table", ariaHasPopup: "dialog" });
+    table.onclick = () => chart.report("table", true);
+    chart = Object.assign(parentElement.appendChild(document.createElement("div")), { table });
     chart.className = "dl-chart";
     chart.role = "figure";
     chart.player = parentElement.appendChild(newPlayer(() => draw(chart)));
@@ -130,13 +146,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
     chart.ontransitionend = () => draw(chart);
   }
   Object.assign(chart, { given: data, report: setTriggerValue, ariaLabel: data.title });
+  chart.ariaDescription = data.caption;
+  chart.table.ariaLabel = `Table of: ${data.title}`;
   chart.style.height ||= `${data.height}px`;
   draw(chart);
   return () => {
     chart.resizing.disconnect();
-    window.Plotly?.purge(chart);
+    chart.drawing?.finally(() => window.Plotly.purge(chart));
     chart.player.pause();
-    chart.player.remove();
-    chart.remove();
+    for (const part of [chart.table, chart.player, chart]) part.remove();
   };
 }

@@ -6,6 +6,7 @@ const USES_ARROWS = "input:not([type=checkbox]), textarea, [role=radio], [role=t
 function turn(event) {
   const button = document.querySelector(`.st-key-${BUTTONS[event.key]} button`);
   if (!button || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (event.target.closest("[role=dialog], [role=listbox]")) return;
   const projecting = document.querySelector(".st-key-qr");
   if (event.key.startsWith("Arrow") ? event.target.closest(USES_ARROWS) : !projecting) return;
   event.preventDefault();

@@ -24,7 +24,7 @@ def controls() -> None:
         support_controls(view)
 
 
-def on_screen() -> None:
+def popover() -> None:
     with st.popover("Data and settings"):
         controls()
 
@@ -33,7 +33,7 @@ if not projector.is_on():
     with st.sidebar:
         controls()
 
-with framed(view, complaints, on_screen) as page:
+with framed(view, complaints, buttons=popover) as page:
     plain(" ".join(page.result.fits.notes), "caption")
     if page.result.margin:
         for caveat in page.result.margin.ball.caveats:

@@ -1,7 +1,9 @@
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from densitylab.ui import projector
 from densitylab.ui.contents import GENERAL, SUP_NORM, WASSERSTEIN, Entry
 from densitylab.ui.page import show_picture
 from densitylab.ui.results import computation
@@ -20,7 +22,8 @@ def example(view: View[Any], name: str) -> None:
     show_picture(view.figures(computation(view).latest().result)[name], f"home-{name}")
 
 
-st.title("How well can a sample reveal its density?", anchor=False)
+start = partial(st.switch_page, SUP_NORM[0].script)
+projector.heading("How well can a sample reveal its density?", None, start)
 st.markdown(
     "Two papers answer, each for its own way of measuring error. Their methods really run here: "
     "choose a dimension, a smoothness and a sample size, and see what happens."
@@ -35,6 +38,7 @@ with left:
         "into cells, fits a polynomial in each, and lets rival cuts duel over the data. The winner "
         "is as accurate as the density's smoothness allows, without being told that smoothness."
     )
+    example(Partition(d=1, density="mw9"), "cells")
     links(SUP_NORM)
 with right:
     st.header("Knowing how wrong you are", anchor=False)
@@ -43,10 +47,5 @@ with right:
         "density is smooth. For the usual distances that is rarely possible. For the Wasserstein "
         "distance, the cost of moving mass, it always is up to dimension 4, and often beyond."
     )
-    links(WASSERSTEIN)
-
-left, right = st.columns(2, gap="medium")
-with left:
-    example(Partition(d=1, density="mw9"), "cells")
-with right:
     example(Windows(), "map")
+    links(WASSERSTEIN)

@@ -6,7 +6,7 @@ twice as quick, does not flicker, and keeps the visitor's zoom.
 
 import gzip
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import plotly
@@ -19,15 +19,23 @@ from starlette.routing import Route
 
 from densitylab.locations import ASSETS
 from densitylab.ui import projector
+from densitylab.ui.points import open_table, table_if_open
 
 _LIBRARY = f"plotly-{plotly.__version__}.js"
 _SCRIPT = (ASSETS / "chart.js").read_text(encoding="utf-8")
 
 
 def chart(
-    figure: go.Figure, title: str, key: str, on_click: Callable[[Any], None] | None = None
+    figure: go.Figure,
+    title: str,
+    key: str,
+    on_click: Callable[[Any], None] | None = None,
+    caption: str = "",
 ) -> None:
-    """`on_click` is given the first item of the clicked point's `customdata`."""
+    """`on_click` is given the first item of the clicked point's `customdata`.
+
+    A screen reader names the chart by `title`, and describes it by `caption`.
+    """
 
     def clicked() -> None:
         if on_click and (value := st.session_state[key].get("click")) is not None:
@@ -37,12 +45,14 @@ def chart(
         "figure": figure.to_json(),
         "height": figure.layout.height,
         "title": title,
+        "caption": caption,
         "clickable": on_click is not None,
         "library": _LIBRARY,
         "large": projector.is_on(),
     }
     mount = st.components.v2.component("chart", js=_SCRIPT, isolate_styles=False)
-    mount(key=key, data=data, on_click_change=clicked)
+    mount(key=key, data=data, on_click_change=clicked, on_table_change=partial(open_table, key))
+    table_if_open(key, figure, title)
 
 
 @cache

@@ -26,10 +26,20 @@ def sidebar_controls(view: View[Any], in_sight: Sequence[str]) -> None:
             plain(f"Not used here: {', '.join(idle)}. Other pages keep your choice.", "caption")
 
 
-def projector_controls(view: View[Any], in_sight: Sequence[str]) -> None:
-    shown, folded = _own(view, in_sight)
-    shared = [name for name in SHARED if name in view.settings() and name not in view.unused()]
-    strip(view, shared + shown, folded)
+def projector_strip(view: View[Any], in_sight: Sequence[str]) -> None:
+    """The shared controls and those named, if they offer a choice."""
+    settings, idle = view.settings(), {"seed", *view.unused()}
+    if "d" in settings and getattr(settings["d"].kind_in(view), "high", None) == 1:
+        idle.add("d")
+    shared = [name for name in SHARED if name in settings and name not in idle]
+    strip(view, shared + _own(view, in_sight)[0])
+
+
+def projector_buttons(view: View[Any], in_sight: Sequence[str]) -> None:
+    """What `projector_strip` leaves out. Beside the title, it costs the figures no height."""
+    if "seed" in view.settings().keys() - view.unused():
+        new_sample(view)
+    _more(view, _own(view, in_sight)[1])
 
 
 def strip(view: View[Any], names: Sequence[str], folded: Sequence[str] = ()) -> None:
@@ -40,10 +50,14 @@ def strip(view: View[Any], names: Sequence[str], folded: Sequence[str] = ()) -> 
                 new_sample(view)
             else:
                 control(view, name)
-        if folded:
-            with st.popover("More"):
-                for name in folded:
-                    control(view, name)
+        _more(view, folded)
+
+
+def _more(view: View[Any], names: Sequence[str]) -> None:
+    if names:
+        with st.popover("More"):
+            for name in names:
+                control(view, name)
 
 
 def _own(view: View[Any], in_sight: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -12,7 +12,7 @@ from densitylab.errors import InputError
 from densitylab.ui import projector
 from densitylab.ui.chart import chart
 from densitylab.ui.contents import neighbours
-from densitylab.ui.layout import projector_controls, sidebar_controls
+from densitylab.ui.layout import projector_buttons, projector_strip, sidebar_controls
 from densitylab.ui.results import computation
 from densitylab.ui.share import share_panel
 from densitylab.ui.text import plain
@@ -49,7 +49,7 @@ class Page(Generic[Result]):
 
 def show_picture(picture: Picture, key: str, on_click: Callable[[Any], None] | None = None) -> None:
     plain(picture.title, "picture-title")
-    chart(picture.figure, picture.title, key, on_click)
+    chart(picture.figure, picture.title, key, on_click, picture.caption)
     plain(picture.caption, "caption")
 
 
@@ -60,21 +60,31 @@ def view_page(view_type: type[View[Result]], *in_sight: str) -> Iterator[Page[Re
     The shared controls and those named stay in sight. The rest are folded away.
     """
     view, complaints = decode(view_type, st.query_params.to_dict())
-    on_screen = partial(projector_controls, view, in_sight)
     if not projector.is_on():
         sidebar_controls(view, in_sight)
-    with framed(view, complaints, on_screen) as page:
+    with framed(
+        view,
+        complaints,
+        partial(projector_strip, view, in_sight),
+        partial(projector_buttons, view, in_sight),
+    ) as page:
         yield page
 
 
 @contextmanager
 def framed(
-    view: View[Result], complaints: Sequence[str], on_screen: Callable[[], None]
+    view: View[Result],
+    complaints: Sequence[str],
+    on_screen: Callable[[], None] | None = None,
+    buttons: Callable[[], None] | None = None,
 ) -> Iterator[Page[Result]]:
-    """All of `view_page` but the link and the controls. `on_screen` draws a projector's."""
+    """All of `view_page` but the link and the controls.
+
+    A projector's are drawn by `on_screen`, under the title, and by `buttons`, beside it.
+    """
     moves = [entry and partial(st.switch_page, entry.script) for entry in neighbours(view.address)]
-    projector.heading(view.title, *moves)
-    if projector.is_on():
+    projector.heading(view.title, *moves, buttons=buttons)
+    if projector.is_on() and on_screen:
         on_screen()
     with live(view, complaints) as page:
         yield page
@@ -107,7 +117,7 @@ def live(view: View[Result], complaints: Sequence[str] = ()) -> Iterator[Page[Re
 
 def _explanation(view: View[Result], result: Result) -> None:
     st.header("Behind the picture", anchor=False)
-    st.latex(view.formula)
+    st.latex(view.formula.replace(r"\qquad", r"\qquad\allowbreak"))
     left, right = st.columns(2, gap="medium")
     left.markdown(view.source)
     right.markdown(

@@ -22,14 +22,19 @@ def is_on() -> bool:
     return Flag().parse(st.query_params.get(PROJECTOR_KEY, "")) is True
 
 
-def heading(title: str, previous: Move, following: Move, *, always_moves: bool = False) -> None:
+def heading(
+    title: str, previous: Move, following: Move, *, always_moves: bool = False, buttons: Move = None
+) -> None:
     """A page's title, as plain text, with the switch and the buttons that turn the page.
 
     Those show in projector mode, or with `always_moves`. A move is called in the script's flow.
+    In projector mode, `buttons` draws the page's own before them.
     """
     on, chosen = is_on(), None
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         plain(title, "title", tag="h1")
+        if on and buttons:
+            buttons()
         if on or always_moves:
             for name, move in (("Previous", previous), ("Next", following)):
                 if st.button(name, key=name.lower(), disabled=move is None):

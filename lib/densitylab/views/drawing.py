@@ -150,6 +150,15 @@ def figure(
     return go.Figure(list(traces), shared | layout)
 
 
+def when_narrow(figure: go.Figure, layout: Trace, traces: Sequence[Trace] = ()) -> go.Figure:
+    """Say what changes in the layout, and in the first traces, when a page is a phone's width.
+
+    The browser merges these in as they are, so spell them as nested dictionaries, not as a_b.
+    """
+    changes = {"layout": layout, "data": {str(k): trace for k, trace in enumerate(traces)}}
+    return figure.update_layout(meta={"narrow": changes})
+
+
 def round_up(value: float) -> float:
     """The next of 1, 1.5, 2, 3, 4, 6, 8, 10, 15, …: an axis limit that seldom has to move."""
     decade = 10.0 ** math.floor(math.log10(value))

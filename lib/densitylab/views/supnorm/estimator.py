@@ -115,7 +115,7 @@ class Estimator(Sampled[EstimatorResult]):
             * (self.d == 1),
         )
         pictures["split"] = Picture(
-            "Where the error comes from",
+            "The error's two parts",
             figures.bars(split),
             "Finer cells would shrink the approximation and swell the noise.",
         )

@@ -13,6 +13,7 @@ from densitylab.views.words import number
 
 Cut = tuple[float, ...]
 
+_PANELS = {"": "truth", "2": "estimate", "3": "error"}
 _CROSS = {"marker_symbol": "x", "marker_line": {"color": "white", "width": 1}, "marker_size": 13}
 
 
@@ -96,14 +97,15 @@ def heatmaps(split: ErrorSplit, cut: Cut) -> go.Figure:
     fields, (top, reach) = _slice(split, grid, cut), _scales(split)
     traces = [
         draw.heatmap(x, y, fields.truth, 0, top, showscale=False),
-        draw.heatmap(x, y, fields.estimate, 0, top, xaxis="x2", colorbar_x=0.615),
-        draw.heatmap(x, y, fields.error, -reach, reach, xaxis="x3", colorbar_x=1.0),
+        draw.heatmap(x, y, fields.estimate, 0, top, xaxis="x2", yaxis="y2", colorbar_x=0.615),
+        draw.heatmap(x, y, fields.error, -reach, reach, xaxis="x3", yaxis="y3", colorbar_x=1.0),
         draw.line(
             [0, 1],
             [cut[0]] * 2,
             draw.TRUTH,
             None,
             xaxis="x3",
+            yaxis="y3",
             line_dash="dot",
             line_color=draw.INK,
             line_width=1,
@@ -112,15 +114,19 @@ def heatmaps(split: ErrorSplit, cut: Cut) -> go.Figure:
     if cut[1:] == split.error.point[2:]:
         worst = np.reshape(split.error.point[:2], (2, 1))
         traces.append(
-            draw.marks(worst[0], worst[1], draw.BOUND, "worst point", xaxis="x3", **_CROSS)
+            draw.marks(
+                worst[0], worst[1], draw.BOUND, "worst point", xaxis="x3", yaxis="y3", **_CROSS
+            )
         )
-    domains = {"truth": [0, 0.29], "estimate": [0.325, 0.615], "error": [0.71, 1]}
-    across = [draw.axis("x₁", (0, 1), domain=domain, dtick=0.5) for domain in domains.values()]
+    domains = [[0, 0.29], [0.325, 0.615], [0.71, 1]]
+    across = [
+        draw.axis("x₁", (0, 1), domain=domain, dtick=0.5, anchor=f"y{panel}")
+        for panel, domain in zip(_PANELS, domains, strict=True)
+    ]
+    corner = {"xanchor": "left", "yanchor": "bottom"}
     titles = [
-        draw.label(
-            domain[0], 1.01, name, xref="paper", yref="paper", xanchor="left", yanchor="bottom"
-        )
-        for name, domain in domains.items()
+        draw.label(0, 1.01, name, xref=f"x{panel} domain", yref=f"y{panel} domain", **corner)
+        for panel, name in _PANELS.items()
     ]
     figure = draw.figure(
         traces,
@@ -128,10 +134,24 @@ def heatmaps(split: ErrorSplit, cut: Cut) -> go.Figure:
         draw.axis("x₂", (0, 1)),
         xaxis2=across[1],
         xaxis3=across[2],
+        yaxis2=draw.axis("x₂", (0, 1), anchor="x2", matches="y", visible=False),
+        yaxis3=draw.axis("x₂", (0, 1), anchor="x3", matches="y", visible=False),
         annotations=titles,
         height=350,
     )
-    return figure.update_layout(legend={"x": 1, "xanchor": "right"}, margin_t=30)
+    return _stacked_when_narrow(
+        figure.update_layout(legend={"x": 1, "xanchor": "right"}, margin_t=30)
+    )
+
+
+def _stacked_when_narrow(figure: go.Figure) -> go.Figure:
+    layout: draw.Trace = {"height": 840, "legend": {"y": 1.0}}
+    scales = []
+    for panel, foot in zip(_PANELS, (0.74, 0.37, 0), strict=True):
+        layout[f"xaxis{panel}"] = {"domain": [0, 1]}
+        layout[f"yaxis{panel}"] = {"domain": [foot, foot + 0.26], "visible": True}
+        scales.append({"showscale": True, "colorbar": {"x": 1, "y": foot + 0.13, "len": 0.28}})
+    return draw.when_narrow(figure, layout, scales)
 
 
 def surface(split: ErrorSplit, cut: Cut) -> go.Figure:
@@ -164,10 +184,14 @@ def surface(split: ErrorSplit, cut: Cut) -> go.Figure:
         },
     ]
     scene = {
-        "xaxis_title": "x₁",
-        "yaxis_title": "x₂",
-        "zaxis": {"title": "density", "range": [0, max(top, fields.estimate.max())]},
+        "xaxis": {"title": "x₁", "tickvals": [0.5, 1]},
+        "yaxis": {"title": "x₂", "dtick": 0.5},
+        "zaxis": {"title": "density", "nticks": 4, "range": [0, max(top, fields.estimate.max())]},
         "aspectratio": {"x": 1.5, "y": 1.5, "z": 0.8},
-        "camera": {"eye": {"x": 1.2, "y": -1.7, "z": 0.8}, "center": {"z": -0.2}},
+        "camera": {"eye": {"x": 1.35, "y": -1.9, "z": 0.9}, "center": {"z": -0.3}},
     }
-    return draw.figure(traces, None, None, scene=scene, height=410)
+    figure = draw.figure(
+        traces, None, None, scene=scene, height=410, margin={"l": 0, "r": 0, "t": 32, "b": 0}
+    )
+    further = {"scene": {"camera": {"eye": {"x": 2.35, "y": -3.25, "z": 1.55}}}}
+    return draw.when_narrow(figure, further)

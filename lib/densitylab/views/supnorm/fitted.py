@@ -103,9 +103,9 @@ def curves_figure(
     edges, rug = _edges(scene, estimate, 0), box.from_unit(0, scene.points[:300, 0])
     reach = (0 if len(edges) < _WIDE_CELLS else 0.95 * top, top)  # Many would hide the curve.
     walls = draw.joined((edge, edge) for edge in edges), draw.joined(reach for _ in edges)
-    ticks = {"marker_symbol": "line-ns-open", "marker_size": 9, "opacity": 0.5, "hoverinfo": "skip"}
+    ticks = {"marker_symbol": "line-ns-open", "marker_size": 9, "hoverinfo": "skip"}
     traces = [
-        draw.line(*walls, draw.ESTIMATE, "cell edges", line_width=1, line_dash="dot", opacity=0.7),
+        draw.line(*walls, draw.ESTIMATE, "cell edges", line_width=1, line_dash="dot"),
         draw.marks(
             rug, np.full(len(rug), -0.03 * top), draw.TRUTH, _some(len(rug), scene.n), **ticks
         ),
@@ -159,7 +159,8 @@ def _map(
         draw.joined([spans[1]] * len(upright) + [(edge, edge) for edge in level]),
     )
     shown = [box.from_unit(axis, points[:_DRAWN_POINTS, axis]) for axis in (0, 1)]
-    dots = {"marker_symbol": "circle", "marker_size": 3, "marker_color": draw.INK, "opacity": 0.6}
+    dots = {"marker_symbol": "circle", "marker_size": 3.5, "marker_color": draw.INK}
+    dots["marker_line"] = {"color": "white", "width": 0.5}  # for the darkest cells and the legend
     traces = [
         draw.heatmap(
             *pixels, 0, top, colorbar_title_text="estimate", colorbar_exponentformat="power"

@@ -115,7 +115,7 @@ class Kappa(View[KappaResult]):
         traces, tags = [], []
         for degree, curve in enumerate(result.curves):
             chosen = degree == self.degree
-            style = {"line_width": 3.5} if chosen else {"line_width": 1.2, "opacity": 0.5}
+            style = {"line_width": 4 if chosen else 1}
             traces += [
                 draw.line(curve.u, curve.kappa, draw.ESTIMATE, "κ" if chosen else None, **style),
                 draw.line(

@@ -67,7 +67,7 @@ def ratios(checks: Sequence[Check]) -> go.Figure:
         tickangle=0,
     )
     right: draw.Trace = {"overlaying": "y", "side": "right", "showgrid": False, "tickmode": "array"}
-    return draw.figure(
+    figure = draw.figure(
         traces,
         across,
         draw.axis("", span, tickvals=rows, ticktext=claims),
@@ -75,6 +75,14 @@ def ratios(checks: Sequence[Check]) -> go.Figure:
         showlegend=False,
         height=420,
     )
+    above = {"xref": "paper", "xanchor": "left", "yanchor": "bottom", "align": "left", "yshift": 5}
+    labels = [
+        draw.label(0, row, f"<b>{check.name}</b>:  {side}<br>{_typeset(check.claim)}", **above)
+        for row, (check, side) in enumerate(zip(checks, sides, strict=True))
+    ]
+    bare = {"showticklabels": False, "range": [len(checks) - 0.7, -0.9]}
+    narrow = {"yaxis": bare, "yaxis2": bare, "annotations": labels, "margin": {"l": 20, "t": 4}}
+    return draw.when_narrow(figure, narrow | {"height": 70 + 62 * len(checks)})
 
 
 def _typeset(claim: str) -> str:

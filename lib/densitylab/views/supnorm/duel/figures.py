@@ -85,7 +85,7 @@ def close_up(result: DuelResult) -> go.Figure:
     inside = (start <= x) & (x < end)
     dots = {"marker_size": 4, "hoverinfo": "skip"}
     points = [
-        draw.marks(x[~inside], y[~inside], draw.TRUTH, None, opacity=0.6, **dots),
+        draw.marks(x[~inside], y[~inside], draw.TRUTH, None, **dots),
         draw.marks(x[inside], y[inside], draw.BOUND, "counted", **dots),
     ]
     traces = [*curves, _shade((start, end), span, "witness"), *points]

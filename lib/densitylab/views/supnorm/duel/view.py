@@ -47,10 +47,10 @@ class Duel(Sampled[DuelResult]):
         "members, so every window is some rival's witness."
     )
     formula = (
-        r"\begin{gathered} |p-q|_h = \max_C \frac{|P(C) - Q(C)|}{\mu(C)+h}, \qquad "
+        r"|p-q|_h = \max_C \frac{|P(C) - Q(C)|}{\mu(C)+h}, \qquad "
         r"T(p,q) = \operatorname{sign}\big(P(C) - Q(C)\big)\,\frac{P(C) - P_n(C)}{\mu(C)+h} \\ "
         r"\hat p = \arg\min_p\, \max_q\, [\,T(p,q) - \operatorname{pen}(q)\,] "
-        r"+ \operatorname{pen}(p) \end{gathered}"
+        r"+ \operatorname{pen}(p)"
     )
 
     d: int = DIMENSION.default(1, kind=Whole(1, 1), help="A duel is drawn in one dimension.")

@@ -54,10 +54,10 @@ class Rates(View[Curves]):
         "$L^{d/\\beta} \\le n/\\log n$, and its line is drawn only there."
     )
     formula = (
-        r"\mathbb E\|\hat p - p^*\|_\infty \le C \max\left\{"
+        r"\mathbb E\|\hat p - p^*\|_\infty \le C \max\bigg\{"
         r" \|p^*\|_\infty^{\frac{\beta}{2\beta+d}}"
-        r" L^{\frac{d}{2\beta+d}} \Big(\frac{\log n}{n}\Big)^{\frac{\beta}{2\beta+d}},\;"
-        r" L^{\frac{d}{\beta+d}} \Big(\frac{\log n}{n}\Big)^{\frac{\beta}{\beta+d}} \right\}"
+        r" L^{\frac{d}{2\beta+d}} \Big(\frac{\log n}{n}\Big)^{\frac{\beta}{2\beta+d}},\;\allowbreak"
+        r" L^{\frac{d}{\beta+d}} \Big(\frac{\log n}{n}\Big)^{\frac{\beta}{\beta+d}} \bigg\}"
     )
 
     study: str = Setting("Study", Choice(STUDIES), "Which of the claims to test.").default("n")
