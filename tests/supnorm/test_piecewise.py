@@ -4,6 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.polynomial import Legendre
 
+from densitylab.supnorm.integrator import axis_integral, integral_block
+from densitylab.supnorm.model import dyadic_model
+from densitylab.supnorm.penalty import CONSTANTS
 from densitylab.supnorm.piecewise import Basis, Piecewise
 from twins import supnorm as twin
 
@@ -35,3 +38,12 @@ def test_coefficients_are_legendre_coefficients_on_each_cell():
     assert function(np.array([[0.1], [0.5], [1]])) == pytest.approx(
         [left(0.1), right(0.5), right(1)]
     )
+
+
+@given(st.integers(0, 11), st.integers(0, 11), st.integers(0, 3), st.sampled_from(CONSTANTS))
+def test_a_repeated_block_integrates_as_the_whole_matrix_does(own, other, degree, constants):
+    basis, (windows,) = Basis(2**own, degree), dyadic_model((other,), (degree,), constants).windows
+    tensor = np.random.default_rng(0).normal(size=(basis.size, 3))
+    expected = (basis.integrals(*windows.intervals) @ tensor).T.ravel()
+    found = axis_integral(basis, windows, integral_block)(tensor).ravel()
+    np.testing.assert_allclose(found, expected, atol=1e-12)

@@ -10,15 +10,14 @@ and the winner minimises the criterion max_q [T(p, q) − pen(q)] + pen(p).
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from densitylab.arrays import Floats, Ints
-from densitylab.supnorm.model import Windows
+from densitylab.supnorm.integrator import Integrator, axis_integral, integral_block
 from densitylab.supnorm.one_model import Candidate
-from densitylab.supnorm.piecewise import Basis, Matrix, Piecewise, along_axes, along_first_axis
 
 _TIE = 1e-9
 """Relative differences below this are rounding. The first in the list then stands."""
@@ -49,50 +48,15 @@ class _Layout(NamedTuple):
     indices: Ints
 
 
-@lru_cache(maxsize=2048)
-def _integrals(basis: Basis, windows: Windows) -> Matrix:
-    return basis.integrals(*windows.intervals)
-
-
-class _Integrator:
-    """Integrates one function over the windows of any model, reusing what models have in common.
-
-    It takes the function's finest axis first, which keeps the partial results small. So the axes
-    of a result come in that `order`. Windows are named by their place in a shared list.
-    """
-
-    def __init__(self, function: Piecewise, windows: list[Windows]) -> None:
-        bases = function.bases
-        self.order = tuple(sorted(range(len(bases)), key=lambda axis: -bases[axis].size))
-        self._bases = [bases[axis] for axis in self.order]
-        self._windows = windows
-        start = np.ascontiguousarray(function.coefficients.transpose(self.order))
-        self._partial: dict[tuple[int, ...], Floats] = {(): start}
-        self._matrices: dict[tuple[int, int], Matrix] = {}
-
-    def masses(self, axes: tuple[int, ...]) -> Floats:
-        """Integrate over the leading axes, given in `order`, of some model's windows."""
-        leading, step = axes[:-1], (len(axes) - 1, axes[-1])
-        if leading not in self._partial:
-            self._partial[leading] = self.masses(leading)
-        if step not in self._matrices:
-            self._matrices[step] = _integrals(self._bases[step[0]], self._windows[step[1]])
-        return along_first_axis(self._matrices[step], self._partial[leading]).ravel()
-
-
 class Tournament:
     """The duels among candidates. Each is fought on demand, in time linear in their windows."""
 
     def __init__(self, candidates: Sequence[Candidate]) -> None:
         self.candidates = tuple(candidates)
         self._windows = list({axis: None for c in candidates for axis in c.model.windows})
-        self._own = [
-            along_axes(
-                list(map(_integrals, c.function.bases, c.model.windows)), c.function.coefficients
-            )
-            for c in candidates
-        ]
-        self._integrators: dict[int, _Integrator] = {}
+        self._blocks = cache(integral_block)
+        self._own = [self._own_masses(candidate) for candidate in candidates]
+        self._integrators: dict[int, Integrator] = {}
         self._layouts: dict[tuple[int, tuple[int, ...]], _Layout] = {}
 
     def duel(self, p: int, q: int) -> Duel:
@@ -159,10 +123,16 @@ class Tournament:
         place = abs(gaps).argmax()
         return indices.item(place), gaps.item(place)
 
-    def _new_integrator(self, p: int) -> _Integrator:
+    def _own_masses(self, candidate: Candidate) -> Floats:
+        masses, windows = candidate.function.coefficients, candidate.model.windows
+        for basis, axis in zip(candidate.function.bases, windows, strict=True):
+            masses = axis_integral(basis, axis, self._blocks)(masses)
+        return masses.reshape([axis.count for axis in windows])
+
+    def _new_integrator(self, p: int) -> Integrator:
         if len(self._integrators) > _KEPT_INTEGRATORS:
             del self._integrators[next(iter(self._integrators))]
-        self._integrators[p] = _Integrator(self.candidates[p].function, self._windows)
+        self._integrators[p] = Integrator(self.candidates[p].function, self._windows, self._blocks)
         return self._integrators[p]
 
     def _new_layout(self, p: int, order: tuple[int, ...]) -> _Layout:
