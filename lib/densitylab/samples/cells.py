@@ -59,7 +59,8 @@ def is_word(cell: str) -> bool:
 
 def is_dressed(cell: str) -> bool:
     """Whether the cell is a number with a sign or a short unit, such as "$5" or "3.6 kg"."""
-    return bool(re.fullmatch(r"\W{0,2}\d[\d.,]*\D{0,6}", cell.strip()))
+    dressed = re.fullmatch(r"\W{0,2}(\d[\d.,]*?)[.,]?[^\d.,]{0,6}\.?", cell.strip())
+    return dressed is not None and is_number(dressed[1])
 
 
 def decimal_mark(cells: Iterable[str], separator: str) -> str:

@@ -2,14 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from densitylab.arrays import Floats, as_floats, as_points, thinned
 from densitylab.errors import InputError
-from densitylab.samples.ties import atom, distinct_values, rounding_step
+from densitylab.samples.bulk import bulk_width, fences, stragglers
+from densitylab.samples.rounding import Rounding, find_rounding, rounding_step
+from densitylab.samples.ties import atom, distinct_values
 
 _SPREAD_SEED = 0x5EED_71E5
 """Not one that users choose: with the seed that drew the sample, the spread would depend on it."""
@@ -44,6 +46,17 @@ class Prepared:
     n: int
     box: Box
     notes: tuple[str, ...]
+    spreads: tuple[float, ...] = ()
+    """How many times as wide as the bulk of the data each side is, where the data chose it."""
+
+    def require_cells(self, budget: float) -> None:
+        """Refuse a sample whose bulk would vanish inside one of `budget` cells."""
+        if math.prod(max(1, spread / 4) for spread in self.spreads) > max(budget / 4, 8):
+            raise InputError(
+                f"The sample has groups about {max(self.spreads):.2g} times as far apart as they "
+                "are wide, which is too far for one box. Fit each on its own, or give the limits "
+                "of one as the support."
+            )
 
 
 def prepare(x: ArrayLike, support: ArrayLike | list[Any] | None = None) -> Prepared:
@@ -59,8 +72,8 @@ def prepare(x: ArrayLike, support: ArrayLike | list[Any] | None = None) -> Prepa
         raise InputError(f"The sample has {n} rows and {d} columns: it needs one row per point.")
     names = [f"Column {name!r}" for name in getattr(x, "columns", range(1, d + 1))]
     limits = _support([None] * d if support is None else support, d)
-    columns, ranges, remarks = zip(
-        *(_column(points[:, a], names[a], limits[a], seed=a) for a in range(d)), strict=True
+    columns, ranges, spreads, remarks = zip(
+        *(_column(points, a, names[a], limits[a]) for a in range(d)), strict=True
     )
     box, notes = Box(*np.transpose(ranges)), [note for column in remarks for note in column]
     if not 1e-290 < box.volume < 1e290:
@@ -78,7 +91,7 @@ def prepare(x: ArrayLike, support: ArrayLike | list[Any] | None = None) -> Prepa
             raise InputError("No point of the sample lies inside the support: check its limits.")
         outside = "1 point lies" if n - len(unit) == 1 else f"{n - len(unit):,} points lie"
         notes.append(f"{outside} outside the box, where the estimate is 0; all count in n.")
-    return Prepared(unit, n, box, tuple(notes))
+    return Prepared(unit, n, box, tuple(notes), spreads)
 
 
 def _support(support: ArrayLike | list[Any], d: int) -> list[Floats | None]:
@@ -94,14 +107,20 @@ def _support(support: ArrayLike | list[Any], d: int) -> list[Floats | None]:
     return [None if axis in free else limits[axis] for axis in range(d)]
 
 
-def _column(
-    x: Floats, name: str, limits: Floats | None, seed: int
-) -> tuple[Floats, tuple[float, float], list[str]]:
+class _Column(NamedTuple):
+    values: Floats
+    side: tuple[float, float]
+    spread: float
+    notes: list[str]
+
+
+def _column(points: Floats, axis: int, name: str, limits: Floats | None) -> _Column:
     """One column with its rounding undone, its side of the box, and notes about it."""
+    x = points[:, axis]
     least, most = float(x.min()), float(x.max())
     if most - least <= 4 * np.spacing(max(abs(least), abs(most))):
         raise InputError(f"{name} is constant (always {least:g}), so it has no density: drop it.")
-    if max(-least, most) > 1e307:
+    if max(-least, most) > 1e306:
         raise InputError(f"{name} has values too large to compute with: rescale it.")
     ordered = np.sort(thinned(x))
     values, counts = distinct_values(ordered)
@@ -111,36 +130,34 @@ def _column(
             f"{name} has an atom: {found[1]:.0%} of its values equal {found[0]:g}. No density has "
             "one, so the height of the estimate there means little."
         )
-    low, high = _bulk(x, ordered, least, most, step) if limits is None else limits
-    if step is not None:
-        # Each value goes anywhere in its rounding interval, but stays on its side of the limits.
-        inside = (low <= x) & (x <= high)
-        start, end = np.maximum(x - step / 2, low), np.minimum(x + step / 2, high)
-        shares = np.random.default_rng([_SPREAD_SEED, seed]).random(len(x))
-        x = np.where(inside, start + shares * (end - start), x)
-        notes.append(
-            f"{name} is rounded to steps of {step:.3g}: each value is spread over its step."
-        )
-    return x, (low, high), notes
+    if rounding := find_rounding(x, values, counts, step, limits):
+        x = _spread(x, rounding, limits, axis)
+        ordered, least, most = np.sort(thinned(x)), float(x.min()), float(x.max())
+        notes.append(f"{name} is rounded to {rounding.steps}: each value is spread over its step.")
+    if limits is not None:
+        return _Column(x, (limits[0], limits[1]), 1.0, notes)
+    low, high = fences(ordered, *points.shape)
+    kept = slice(None) if low <= least and most <= high else (low <= x) & (x <= high)
+    ordered = ordered[(low <= ordered) & (ordered <= high)]
+    if rounding:
+        side = float(rounding.starts[kept].min()), float(rounding.ends[kept].max())
+    else:
+        side = _widened(x[kept], ordered)
+    return _Column(x, side, (side[1] - side[0]) / (bulk_width(ordered) or math.inf), notes)
 
 
-def _bulk(
-    x: Floats, ordered: Floats, least: float, most: float, step: float | None
-) -> tuple[float, float]:
-    """The range of the values, less far stragglers, and widened by about one gap between values.
+def _spread(x: Floats, rounding: Rounding, limits: Floats | None, axis: int) -> Floats:
+    """Each value goes anywhere in its rounding interval, but stays on its side of the limits."""
+    low, high = (-math.inf, math.inf) if limits is None else limits
+    starts, ends = np.maximum(rounding.starts, low), np.minimum(rounding.ends, high)
+    shares = np.random.default_rng([_SPREAD_SEED, axis]).random(len(x))
+    return np.where((low <= x) & (x <= high), starts + shares * (ends - starts), x)
 
-    At most about √n/2 values on each side count as stragglers: too few to matter in sup-norm.
-    """
-    k = int(len(ordered) / (2 * math.sqrt(len(x))))
-    first, last = float(ordered[k]), float(ordered[-1 - k])
-    fences = first - 2 * (last - first), last + 2 * (last - first)
-    if len(distinct_values(ordered[k : len(ordered) - k])[0]) > 1 and (
-        least < fences[0] or most > fences[1]
-    ):
-        kept = x[(fences[0] <= x) & (x <= fences[1])]
-        least, most = float(kept.min()), float(kept.max())
-    if step is not None:
-        return least - step / 2, most + step / 2
+
+def _widened(x: Floats, ordered: Floats) -> tuple[float, float]:
+    """The range of the values, widened by about one gap between them."""
+    least, most, k = float(x.min()), float(x.max()), stragglers(ordered, len(x))
     # Where the data stop abruptly, the gaps at that edge are far below the mean gap.
     gap, outer = (most - least) / len(x), max(1, k) * len(x) / len(ordered)
-    return least - min(gap, (first - least) / outer), most + min(gap, (most - last) / outer)
+    below, above = (ordered[k] - least) / outer, (most - ordered[-1 - k]) / outer
+    return least - min(gap, float(below)), most + min(gap, float(above))

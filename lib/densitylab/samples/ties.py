@@ -1,4 +1,4 @@
-"""Repeated values in one column: rounding, which is undone, and atoms, which are reported."""
+"""Repeated values in one column."""
 
 import numpy as np
 
@@ -10,27 +10,6 @@ def distinct_values(ordered: Floats) -> tuple[Floats, Floats]:
     new = np.diff(ordered) > 4 * np.spacing(abs(ordered[1:]))
     firsts = np.flatnonzero(np.concatenate([[True], new]))
     return ordered[firsts], np.diff(firsts, append=len(ordered)).astype(float)
-
-
-def rounding_step(values: Floats, counts: Floats) -> float | None:
-    """The step of the even grid that the values lie on, if it is coarse enough to cause ties."""
-    if len(values) < 2 or len(values) > 0.99 * counts.sum():
-        return None
-    # The commonest values come first, since a minority may have been recorded more finely.
-    common = values[counts >= np.quantile(counts, 1 / 3, weights=counts, method="inverted_cdf")]
-    return (_grid_step(common) if len(common) >= 6 else None) or _grid_step(values)
-
-
-def _grid_step(values: Floats) -> float | None:
-    gaps = np.diff(values)
-    step = np.median(gaps[gaps < 1.5 * gaps.min()])
-    # A grid such as sixtieths, written with three decimals, is a little uneven.
-    for trial in (step, np.quantile(gaps, 0.25, method="lower")):
-        multiples = np.round(gaps / trial)
-        on_grid = (multiples > 0) & (abs(gaps / trial - multiples) < 0.1)
-        if on_grid.mean() >= 0.95:
-            return float(gaps[on_grid].sum() / multiples[on_grid].sum())
-    return None
 
 
 def atom(values: Floats, counts: Floats, step: float | None) -> tuple[float, float] | None:

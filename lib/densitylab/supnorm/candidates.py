@@ -7,6 +7,7 @@ import numpy as np
 
 from densitylab.arrays import Floats, thinned
 from densitylab.errors import InputError
+from densitylab.samples.ties import distinct_values
 from densitylab.supnorm.counts import Counter
 from densitylab.supnorm.model import Model, Windows, dyadic_model
 from densitylab.supnorm.one_model import Candidate, fit_models
@@ -17,12 +18,15 @@ MAX_WINDOWS = 2**21
 """The cell budget: at most this many partitions, with this many windows among them all."""
 
 _MAX_CELL_WINDOWS = 2**10
+_MAX_DIMENSION = 20
 _POINTS_PER_WINDOW = 16
 
 
 def depth_limit(degrees: tuple[int, ...]) -> int:
     """The largest j₁ + … + j_d that the cell budget allows."""
     d = len(degrees)
+    if d > _MAX_DIMENSION:
+        raise InputError(f"The sample has {d} columns, and the limit is {_MAX_DIMENSION}.")
     per_cell = dyadic_model((0,) * d, degrees, "calibrated").window_count
     if per_cell > _MAX_CELL_WINDOWS:
         raise InputError(
@@ -42,18 +46,21 @@ def useful_depth(points: Floats, degrees: tuple[int, ...]) -> int:
 
     Even at smoothness 1/2 in d = 1, the best windows hold of the order of √n points.
     """
+    limit = depth_limit(degrees)
     fewest = max(_POINTS_PER_WINDOW, math.sqrt(len(points)) / 20)
     volume = dyadic_model((0,) * len(degrees), degrees, "calibrated").window_volume
     fullest = len(points) * math.prod(map(_marginal_height, thinned(points).T)) * volume
-    return min(max(2, int(math.log2(max(fullest / fewest, 1)))), depth_limit(degrees))
+    return min(max(2, int(math.log2(max(fullest / fewest, 1)))), limit)
 
 
 def _marginal_height(x: Floats) -> float:
     """The height of one coordinate's density, from its most crowded runs of distinct values."""
-    distinct = np.unique(x.round(12))
+    distinct, _ = distinct_values(np.sort(x))
     runs = [run for run in (12, 48, 192, 768) if run < len(distinct)]
     # Taking off 2.5 standard deviations allows for the crowding that chance alone produces.
-    crowding = [(k - 2.5 * math.sqrt(k)) / (distinct[k:] - distinct[:-k]).min() for k in runs]
+    crowding = [
+        (k - 2.5 * math.sqrt(k)) / max((distinct[k:] - distinct[:-k]).min(), 1e-15) for k in runs
+    ]
     return max([len(x), *crowding]) / len(x)
 
 

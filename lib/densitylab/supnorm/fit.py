@@ -100,7 +100,7 @@ def fit_supnorm(
             wins until n is many millions.
         method: "partition" is the paper's ℓ-estimator on a dyadic partition. "averaged" is our
             extension, with no theorem, for d ≤ 3: fits averaged over shifts of a partition. It is
-            smooth and usually has the smaller error. It takes neither `levels` nor the paper's
+            smooth, and in d ≤ 2 usually has less error. It takes neither `levels` nor the paper's
             constants.
         levels: Skip the selection, and fit the one model with 2^levels cells along each axis.
         penalty_scale: Multiplies the penalty. Larger values choose coarser partitions.
@@ -118,11 +118,13 @@ def fit_supnorm(
                 'method="averaged" is not in the paper, and has neither its constants nor its '
                 'levels: leave them out, or use method="partition".'
             )
+        sample.require_cells(averaged.most_cells(d))
         chosen = averaged.select_averaged(sample.points, sample.n, degrees, scale)
         notes = sample.notes + (_AT_THE_BUDGET,) * averaged.is_finest(chosen)
         return SupNormFit(chosen, sample.box, sample.n, notes, method)
     if levels is not None:
         return _fit_one(sample, degrees, constants, levels)
+    sample.require_cells(2 ** depth_limit(degrees))
     chosen, notes = select(sample.points, sample.n, degrees, constants, scale), sample.notes
     if sum(chosen.model.levels) == depth_limit(degrees):
         notes += (_AT_THE_BUDGET,)

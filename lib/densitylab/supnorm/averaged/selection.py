@@ -61,14 +61,21 @@ def refined(
 def fit_widths(points: Floats, n: int, degrees: tuple[int, ...]) -> list[Candidate]:
     """The averaged fit at every width worth trying, widest first."""
     d = len(degrees)
+    most = min(
+        2 ** (useful_depth(points, (0,) * d) + 1) * _WINDOW_STEPS**d, most_cells(d) * SHIFTS**d
+    )
+    counter = Counter(points, n)
+    return [_candidate(counter, steps, degrees) for steps in reversed(_step_counts(d, most))][::-1]
+
+
+def most_cells(d: int) -> int:
+    """The cell budget of one candidate."""
     if d not in MOST_STEPS:
         raise InputError(
             f'method="averaged" takes at most {max(MOST_STEPS)} columns, not {d}: use fewer '
             'columns, or method="partition".'
         )
-    most = min(2 ** (useful_depth(points, (0,) * d) + 1) * _WINDOW_STEPS**d, MOST_STEPS[d])
-    counter = Counter(points, n)
-    return [_candidate(counter, steps, degrees) for steps in reversed(_step_counts(d, most))][::-1]
+    return MOST_STEPS[d] // SHIFTS**d
 
 
 def is_finest(estimate: Candidate) -> bool:

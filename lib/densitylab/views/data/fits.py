@@ -1,7 +1,7 @@
 """From chosen columns of a table to both estimates."""
 
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, field
+from functools import cache
 from html import escape
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -45,10 +45,17 @@ class Fits:
     penalties: Floats
     partition: Candidate
     averaged: Candidate
+    # Not `cached_property`: in Python 3.11 its one lock would make all visitors wait for each.
+    _criteria: dict[Levels, float] = field(default_factory=dict)
 
-    @cached_property
+    @property
     def criteria(self) -> dict[Levels, float]:
         """Of all partitions or, where that would be slow, of those nearest the selected one."""
+        if not self._criteria:
+            self._criteria.update(self._nearest_criteria())
+        return self._criteria
+
+    def _nearest_criteria(self) -> dict[Levels, float]:
         levels = [candidate.model.levels for candidate in self.candidates]
         count = _MOST_VISITS // sum(candidate.model.window_count for candidate in self.candidates)
         away = np.square(np.subtract(levels, self.partition.model.levels)).sum(axis=1)
@@ -88,6 +95,7 @@ def _fit(chosen: Sample, request: Request) -> Fits:
         sample = _wrapped(chosen, request.period)
     points, n, d = sample.points, sample.n, len(chosen.columns)
     degrees = (request.degree,) * d
+    sample.require_cells(min(averaged.most_cells(d), 2 ** depth_limit(degrees)))
     candidates = fit_partitions(points, n, degrees, "calibrated")
     pen = penalties(candidates, n, "calibrated")
     partition = candidates[Tournament(candidates).winner(pen)]
