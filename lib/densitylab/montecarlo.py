@@ -62,8 +62,11 @@ def _run(
     key: tuple[int, ...],
     workers: int | None,
 ) -> Generator[Result, None, None]:
-    from joblib import Parallel, delayed
+    from joblib import Parallel, delayed, effective_n_jobs
 
+    if effective_n_jobs(workers) == 1:  # as in the server's threads, where the filter is unsafe
+        yield from (task(stream(index, seed=seed, key=key)) for index in indices)
+        return
     jobs = (delayed(task)(stream(index, seed=seed, key=key)) for index in indices)
     results = Parallel(n_jobs=workers, return_as="generator")(jobs)
     try:

@@ -51,7 +51,8 @@ def choose_levels(method: str, *, recipe: Recipe, n: int, d: int, used: int, mos
     """
     if method == "paper":
         return min(most, printed_levels(n, d, recipe.r))
-    spread = _quantile(method, recipe.alpha) * (recipe.M if method == "honest" else 1)
+    # With z near 0, the finest level would win however noisy U is there.
+    spread = max(_quantile(method, recipe.alpha), 1) * (recipe.M if method == "honest" else 1)
     width = spread * np.sqrt(_variances(recipe, n, d)) + bias_allowances(recipe)
     allowed = width[1 : most + 1]
     return max(used, 1 + int(np.argmax(allowed <= _SLACK * allowed.min())))

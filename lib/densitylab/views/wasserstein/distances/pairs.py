@@ -59,7 +59,7 @@ def knob_range(knob: str, d: int) -> Number:
         return Number(0.02, 0.5, 0.02)
     if knob == "width":
         return Number(0.005, 0.5, log=True) if d == 1 else Number(0.125, 0.5, 0.025)
-    return Whole(1, 32 if d == 1 else 8)
+    return Whole(1, 32 if d == 1 else 7)  # at 8, the grid would flatten every crest
 
 
 class Measured(NamedTuple):
