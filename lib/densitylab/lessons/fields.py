@@ -1,11 +1,13 @@
 """A table of a TOML file, read field by field, so that every refusal names the field."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from densitylab.errors import InputError
 
+LATEX_HINT = "Put LaTeX in 'single' quotes."
 _KINDS = {
     str: "text in quotes",
     int: "a whole number",
@@ -53,7 +55,11 @@ class Fields:
         return value
 
     def text(self, name: str, *, required: bool = True) -> str:
-        text = self.get(name, str, None if required else "").strip()
+        text = self.get(name, str, None if required else "")
+        # In double quotes, TOML reads the start of \beta, \frac, \rho or \theta as an escape.
+        if re.search(r"[\b\f\r]|\$[^$\n]*\t[a-z]", text):
+            self.refuse(name, f"has a backslash that TOML took for its own. {LATEX_HINT}")
+        text = text.strip()
         if required and not text:
             self.refuse(name, "is empty.")
         return text

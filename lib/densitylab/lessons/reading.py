@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from densitylab.errors import InputError, one_of, whole_number
-from densitylab.lessons.fields import Fields
+from densitylab.lessons.fields import LATEX_HINT, Fields
 from densitylab.lessons.model import EXERCISES, Answer, Exercise, Lesson, Prediction, Scene, Step
 from densitylab.views.codec import VERSION_KEY, decode_exactly, split_link
 from densitylab.views.registry import VIEWS
@@ -48,7 +48,7 @@ def _document(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise InputError("must be saved as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        hint = " Put LaTeX in 'single' quotes." * ("\\" in str(error))
+        hint = f" {LATEX_HINT}" * ("\\" in str(error))
         raise InputError(f"is not valid TOML: {error}.{hint}") from None
 
 

@@ -104,9 +104,6 @@ def _show_scene(scene: Scene, controls: tuple[str, ...]) -> None:
             st.markdown(
                 f"[Open this figure with all its controls and its sources]({to_link(view)})"
             )
-            numbers = st.expander("The numbers", key="lesson-numbers", on_change="rerun")
-            if numbers.open:
-                numbers.dataframe(view.table(page.result), hide_index=True)
 
 
 def _picture(page: Page[Any], scene: Scene) -> None:
