@@ -89,8 +89,11 @@ def _view(scene: Scene, choices: Mapping[str, str]) -> tuple[View[Any], list[str
 def _show_setting(scene: Scene | None) -> None:
     """What a question is about. Its summary and caption could answer it, so page.css hides them."""
     if scene:
-        with st.container(key="undecided"), live(*_view(scene, {})) as page:
-            _picture(page, scene)
+        view, complaints = _view(scene, {})
+        with st.container(key="undecided"):
+            strip(view, ())  # keeps the slots of `_show_scene`, so the figure is updated in place
+            with live(view, complaints) as page:
+                _picture(page, scene)
 
 
 def _show_scene(scene: Scene, controls: tuple[str, ...]) -> None:
