@@ -24,6 +24,12 @@ LAYOUT_FAULTS = """() => [...document.querySelectorAll('.js-plotly-plot')].flatM
     return [...clipped, ...covering.map(() => 'legend'), ...squeezed.map(() => 'squeezed')];
 })"""
 
+# The parts of a page that would have to be scrolled sideways.
+TOO_WIDE = """() => [...document.querySelectorAll('[data-testid=stMain], [data-testid=stMain] *')]
+    .filter(node => /auto|scroll/.test(getComputedStyle(node).overflowX)
+        && node.scrollWidth > node.clientWidth + 2)
+    .map(node => node.className + ': ' + node.textContent.slice(0, 40))"""
+
 
 def summary_of(view):
     return view.summary(view.run())
@@ -62,6 +68,42 @@ def test_no_label_is_clipped_and_no_legend_covers_a_plot(page, address, link):
     settle(page)
     page.wait_for_timeout(500)
     assert page.evaluate(LAYOUT_FAULTS) == []
+
+
+@pytest.mark.parametrize(
+    "link",
+    ["", *VIEWS, "data", "estimator?d=2", "partition?d=3&motion=yes", "duel?step=table"],
+)
+def test_on_a_phone_nothing_is_clipped_and_nothing_scrolls_sideways(page, address, link):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{address}/{link}")
+    settle(page)
+    page.wait_for_timeout(500)
+    assert page.evaluate(LAYOUT_FAULTS) == []
+    assert page.evaluate(TOO_WIDE) == []
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        *(f"{name}?v=1" for name in [*VIEWS, "data"]),
+        "partition?d=3&motion=yes",
+        "estimator?d=3&through_worst=no",
+        "duel?step=table",
+    ],
+)
+def test_on_a_projector_the_figure_and_its_controls_share_one_screen(page, address, link):
+    page.goto(f"{address}/{link}&projector=yes")
+    settle(page)
+    page.wait_for_timeout(500)
+    chart = page.locator(".dl-chart").first.bounding_box()
+    assert chart["height"] > 280
+    assert chart["y"] + chart["height"] <= 720
+    for part in page.locator(".st-key-strip, .dl-player:visible").all():
+        expect(part).to_be_in_viewport(ratio=1)
+    assert page.locator(".st-key-heading").bounding_box()["height"] < 60
+    assert page.evaluate(LAYOUT_FAULTS) == []
+    assert page.evaluate(TOO_WIDE) == []
 
 
 def test_the_front_page_leads_to_every_page(page, address):

@@ -13,6 +13,7 @@ from densitylab.ui import projector
 from densitylab.ui.chart import chart
 from densitylab.ui.contents import neighbours
 from densitylab.ui.layout import projector_buttons, projector_strip, sidebar_controls
+from densitylab.ui.points import show_table
 from densitylab.ui.results import computation
 from densitylab.ui.share import share_panel
 from densitylab.ui.text import plain
@@ -128,4 +129,5 @@ def _explanation(view: View[Result], result: Result) -> None:
     )
     numbers = st.expander("The numbers", key=f"{view.address}-numbers", on_change="rerun")
     if numbers.open:
-        numbers.dataframe(view.table(result), hide_index=True)
+        with numbers:
+            show_table(view.table(result))

@@ -1,5 +1,6 @@
 """A picture's table: every point that it draws, in a dialog that is made only when asked for."""
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -34,4 +35,12 @@ def _dialog(figure: go.Figure, title: str) -> None:
     plain(" ".join(meanings), "caption")
     table = plotted(figure)
     mixed = {name: str for name in "xy" if name in table and table[name].dtype == object}
-    st.dataframe(table.astype(mixed), hide_index=True, placeholder="")
+    show_table(table.astype(mixed))
+
+
+def show_table(table: pd.DataFrame) -> None:
+    """To significant digits: Streamlit's four decimals would show a small number as 0."""
+    digits = {
+        name: st.column_config.NumberColumn(format="%.6g") for name in table.select_dtypes(float)
+    }
+    st.dataframe(table, hide_index=True, placeholder="", column_config=digits)

@@ -76,6 +76,7 @@ def bars(names: list[str], scores: dict[str, Score], measures: list[str], height
                 "x": sizes,
                 "y": [names.index(name) for name in scores],
                 "xaxis": f"x{suffix}",
+                "yaxis": f"y{suffix}",
                 "text": [number(size) + " ★" * (size == min(sizes)) for size in sizes],
                 "textposition": "outside",
                 "textfont_size": 13,
@@ -89,7 +90,7 @@ def bars(names: list[str], scores: dict[str, Score], measures: list[str], height
         )
         domain = [panel / len(measures), (panel + 0.9) / len(measures)]
         span = 0, draw.round_up(1.2 * max(sizes) + 1e-9)
-        axes[f"xaxis{suffix}"] = draw.axis(measure, span, domain=domain, nticks=4, anchor="y")
+        axes[f"xaxis{suffix}"] = draw.axis(measure, span, domain=domain, nticks=4, anchor=f"y{suffix}")
     rows = draw.axis(
         "",
         (len(names) - 0.5, -0.5),
@@ -98,4 +99,18 @@ def bars(names: list[str], scores: dict[str, Score], measures: list[str], height
         showgrid=False,
         ticklabelstandoff=6,
     )
-    return draw.figure(traces, axes.pop("xaxis"), rows, showlegend=False, height=height, **axes)
+    count = len(measures)
+    for k in range(2, count + 1):
+        axes[f"yaxis{k}"] = rows | {"anchor": f"x{k}", "visible": False}
+    figure = draw.figure(traces, axes.pop("xaxis"), rows, showlegend=False, height=height, **axes)
+    return _stacked_when_narrow(figure, count) if count > 1 else figure
+
+
+def _stacked_when_narrow(figure: go.Figure, count: int) -> go.Figure:
+    layout: draw.Trace = {"height": count * figure.layout.height}
+    for panel in range(count):
+        suffix, roof = str(panel + 1) if panel else "", 1 - panel / (count - 0.25)
+        foot = max(roof - 0.75 / (count - 0.25), 0)
+        layout[f"xaxis{suffix}"] = {"domain": [0, 0.9]}
+        layout[f"yaxis{suffix}"] = {"domain": [foot, roof], "visible": True}
+    return draw.when_narrow(figure, layout)

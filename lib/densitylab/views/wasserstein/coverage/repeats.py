@@ -80,7 +80,7 @@ def one_by_one(arms: Sequence[Repeats], method: str, *, shown: int, slots: int) 
     ring = {"marker_line": {"color": draw.INK, "width": 1}, "marker_color": "white"}
     cross = {"marker_symbol": "x", "marker_color": "#d7263d", "marker_size": 13}
     traces = [
-        {"type": "bar", "x": x, "y": radius, "name": "radius", "marker_color": role.tint(0.7)},
+        {"type": "bar", "x": x, "y": radius, "name": "radius", "marker_color": role.colour},
         draw.marks(x[covered], loss[covered], role, "loss, covered", marker_size=5, **ring),
         draw.marks(x[~covered], loss[~covered], role, "loss, missed", **cross),
     ]
@@ -123,7 +123,7 @@ def coverages(arms: Sequence[Repeats], alpha: float) -> go.Figure:
 
 
 def medians(arms: Sequence[Repeats]) -> go.Figure:
-    offsets, across = _columns(arms, ["true loss", *(f"{NAMES[m]} radius" for m in ROLES)])
+    offsets, across = _columns(arms, ["true loss", *(f"{NAMES[m]}<br>radius" for m in ROLES)])
     traces, roles = [], [draw.TRUTH, *ROLES.values()]
     for offset, arm, pattern in zip(offsets, arms, ("", "/"), strict=False):
         sizes = [arm.summaries["sharp"].loss, *(arm.summaries[m].radius for m in ROLES)]

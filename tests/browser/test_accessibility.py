@@ -1,0 +1,90 @@
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from dashboard import settle
+from densitylab.ui.contents import SECTIONS
+
+ADDRESSES = [entry.address for section in SECTIONS.values() for entry in section]
+TEXT_COLOURS = {"light": "rgb(28, 36, 48)", "dark": "rgb(232, 236, 241)"}
+
+
+def serious_faults(page, context=None):
+    return [
+        (fault["id"], node["html"][:150])
+        for fault in Axe().run(page, context).response["violations"]
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"]
+    ]
+
+
+def tab_to(page, control):
+    for _ in range(120):
+        page.keyboard.press("Tab")
+        if control.evaluate("control => control === document.activeElement"):
+            return
+    raise AssertionError("The Tab key never came to it.")
+
+
+@pytest.mark.parametrize("theme", TEXT_COLOURS)
+@pytest.mark.parametrize("link", ["", *ADDRESSES, "partition?motion=yes&projector=yes"])
+def test_axe_finds_no_serious_fault(page, address, link, theme):
+    page.emulate_media(color_scheme=theme)
+    page.set_viewport_size({"width": 1280, "height": 2400})  # axe judges only colours in sight
+    page.goto(f"{address}/{link}")
+    page.wait_for_selector("h1")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    for chart in page.locator(".dl-chart").all():
+        expect(chart.locator(".main-svg").first).to_be_attached()
+    expect(page.locator(".stApp")).to_have_css("color", TEXT_COLOURS[theme])
+    assert serious_faults(page) == []
+
+
+def test_on_a_phone_the_controls_leave_most_of_the_page_in_sight(page, address):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{address}/kappa")
+    settle(page)
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("radiogroup", name="Polynomial degree").get_by_role("radio", name="3").click()
+    expect(page.locator(".dl-summary")).to_contain_text("degree 3")
+    assert page.get_by_test_id("stSidebar").bounding_box()["y"] > 844 / 2
+    # Streamlit's own menu for phones puts a div between a list and its items.
+    assert serious_faults(page, {"exclude": ["[data-testid=stSidebarNavItems]"]}) == []
+
+
+@pytest.mark.parametrize(
+    ("link", "cell"), [("compare", "histogram (Scott)"), ("kappa?motion=yes", "u = 6: box")]
+)
+def test_the_keyboard_opens_and_closes_a_figures_table(page, address, link, cell):
+    page.goto(f"{address}/{link}")
+    settle(page)
+    button = page.get_by_role("button", name=re.compile("Table of: (Sup-norm error|The witness)"))
+    for _ in range(2):
+        tab_to(page, button)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("dialog").locator("td", has_text=cell).first).to_be_attached()
+        page.keyboard.press("Escape")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        page.wait_for_timeout(500)
+
+
+def test_the_keyboard_plays_and_scrubs_with_no_word_to_the_server(page, address):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
+    page.goto(f"{address}/windows?motion=yes")
+    settle(page)
+    chart, reading = page.locator(".dl-chart").first, page.locator(".dl-player output").first
+    expect(reading).to_contain_text("d = 8:")
+    before = len(sent)
+    tab_to(page, page.get_by_role("button", name="Play"))
+    page.keyboard.press("Enter")
+    expect(chart.locator(".legend")).to_contain_text("no limit")
+    expect(reading).to_contain_text("d = 50:")
+    page.keyboard.press("Tab")
+    for key in ["Home", *["ArrowRight"] * 4]:
+        page.keyboard.press(key)
+    expect(reading).to_have_text("d = 5: at r = 1, Wₚ adapts to s up to 11")
+    expect(chart.locator(".legend")).not_to_contain_text("no limit")
+    assert len(sent) == before > 0
