@@ -41,6 +41,7 @@ def _dialog(figure: go.Figure, title: str) -> None:
 def show_table(table: pd.DataFrame) -> None:
     """To significant digits: Streamlit's four decimals would show a small number as 0."""
     digits = {
-        name: st.column_config.NumberColumn(format="%.6g") for name in table.select_dtypes(float)
+        str(name): st.column_config.NumberColumn(format="%.6g")
+        for name in table.select_dtypes(float)
     }
     st.dataframe(table, hide_index=True, placeholder="", column_config=digits)

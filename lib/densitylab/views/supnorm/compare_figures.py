@@ -90,7 +90,9 @@ def bars(names: list[str], scores: dict[str, Score], measures: list[str], height
         )
         domain = [panel / len(measures), (panel + 0.9) / len(measures)]
         span = 0, draw.round_up(1.2 * max(sizes) + 1e-9)
-        axes[f"xaxis{suffix}"] = draw.axis(measure, span, domain=domain, nticks=4, anchor=f"y{suffix}")
+        axes[f"xaxis{suffix}"] = draw.axis(
+            measure, span, domain=domain, nticks=4, anchor=f"y{suffix}"
+        )
     rows = draw.axis(
         "",
         (len(names) - 0.5, -0.5),

@@ -56,7 +56,11 @@ def _curve(worst: WorstCase) -> go.Figure:
         inside = np.linspace(box.low[0], box.high[0], 60)
         role = draw.ORACLE if rank == 0 else draw.TRUTH
         name = {0: "best box", 1: "ties"}.get(rank)
-        shade = {"fillcolor": role.tint(0.45 if rank == 0 else 0.2), "line_width": 1, "line_dash": "solid"}
+        shade = {
+            "fillcolor": role.tint(0.45 if rank == 0 else 0.2),
+            "line_width": 1,
+            "line_dash": "solid",
+        }
         traces.append(draw.band(inside, 0 * inside, worst.polynomial(inside), role, name) | shade)
     traces += [
         draw.line(x, worst.polynomial(x), draw.ESTIMATE, "polynomial"),
