@@ -24,7 +24,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from dashboard import running_server
 
 VISITORS, PAUSE, MOST_SECONDS = 30, 3.0, 900
-LESSON = ("lessons", "lesson=cells&step=2")
+LESSON = ("lessons", "lesson=cells&at=criterion")
 HEAVY_STUDY = ("coverage", "samples=500&seed=5")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from densitylab.views.base import View
+from densitylab.views.base import Study, View
 from densitylab.views.registry import VIEWS
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for `dashboard`
@@ -41,7 +41,7 @@ def dimensions(view_type: type[View[Any]]) -> list[int]:
 
 
 def is_study(view_type: type[View[Any]]) -> bool:
-    return view_type.stages is not View.stages
+    return issubclass(view_type, Study)
 
 
 def every_view() -> Iterator[tuple[type[View[Any]], int]]:

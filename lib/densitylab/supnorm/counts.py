@@ -66,20 +66,22 @@ class Counter:
             if finer is not None and _is_even(axis):
                 pairs = finer.reshape(math.prod(shape[: a + 1]), 2, -1)
                 return (pairs[:, 0] + pairs[:, 1]).reshape(shape)
-        flat = self._atom_index(0, windows[0])
+        flat = self._atom_index(0, windows[0]).astype(np.intp)
         for a in range(1, len(windows)):
-            flat = flat * shape[a] + self._atom_index(a, windows[a])
+            flat *= shape[a]
+            flat += self._atom_index(a, windows[a])
         return np.bincount(flat, minlength=math.prod(shape)).reshape(shape).astype(float)
 
     def _atom_index(self, a: int, axis: Windows) -> Ints:
         if (a, axis) not in self._indices:
             x, count = self._columns[a], _atom_count(axis)
+            narrow = np.min_scalar_type(count)  # every level's indices are kept
             if _is_even(axis):
-                index = (x * count).astype(np.int32)
+                index = (x * count).astype(narrow)
             else:
                 cuts = _atoms(axis.side, axis.positions)[0]
                 within, cell = np.modf(x * axis.cells)
                 atom = np.searchsorted(cuts, within, side="right") - 1
-                index = (cell * (len(cuts) - 1) + atom).astype(np.int32)
+                index = (cell * (len(cuts) - 1) + atom).astype(narrow)
             self._indices[a, axis] = np.minimum(index, count - 1, out=index)
         return self._indices[a, axis]

@@ -13,7 +13,7 @@ from densitylab.supnorm.piecewise import Basis, Matrix, Piecewise, along_first_a
 
 Blocks = Callable[[Basis, Windows], Matrix]
 
-_WHOLE_ENTRIES = 2**12
+_WHOLE_ENTRIES = 2**14
 _KEPT_SIZE = 2**15
 """Larger blocks, by rows plus columns, are built for each tournament and not kept."""
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from densitylab.lessons import course
 from densitylab.lessons.model import EXERCISES, Lesson
-from densitylab.ui import projector
+from densitylab.ui import link, projector
 from densitylab.ui.controls import mirrored
 from densitylab.ui.text import plain
 from densitylab.views.codec import PROJECTOR_KEY
@@ -24,7 +24,7 @@ class Place(NamedTuple):
 def find_place() -> Place | None:
     """The screen that the link asks for, or None for the list of lessons."""
     # Coming back by the menu would mix another page's n or seed into the remembered step.
-    st.session_state["choices"].pop("lessons", None)
+    link.forget("lessons")
     key, stop = st.query_params.get(LESSON_KEY), st.query_params.get(STEP_KEY)
     lesson = _lessons().get(key or "")
     with st.container():  # one slot, with or without a notice
@@ -97,8 +97,8 @@ def _lessons() -> dict[str, Lesson]:
 
 def _go(place: Place | None) -> None:
     """Each screen opens as its author set it, so only projector mode is carried along."""
-    link = {LESSON_KEY: place.lesson.key, STEP_KEY: place.stop} if place else {}
-    st.query_params.from_dict(link | ({PROJECTOR_KEY: "yes"} if projector.is_on() else {}))
+    query = {LESSON_KEY: place.lesson.key, STEP_KEY: place.stop} if place else {}
+    st.query_params.from_dict(query | ({PROJECTOR_KEY: "yes"} if projector.is_on() else {}))
 
 
 def _turn(place: Place | None) -> None:

@@ -25,6 +25,11 @@ def follow(address: str) -> None:
     memory[address] = choices
 
 
+def forget(address: str) -> None:
+    """Let the menu open this page afresh, not where the visitor left it."""
+    st.session_state["choices"].pop(address, None)
+
+
 def choose(view: View[Any], name: str, value: object) -> None:
     """Record a choice. Call it from a widget's callback, which runs before the page does."""
     settings, choices = view.settings(), st.query_params.to_dict()

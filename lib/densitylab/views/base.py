@@ -1,6 +1,7 @@
 """What every view is and gives."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
@@ -73,7 +74,7 @@ class View(ABC, Generic[Result]):
         """Do the computing. Results are cached and shared, so keep them small and immutable."""
 
     def stages(self) -> Iterator[Stage[Result]]:
-        """Results as they improve, ending with that of `run`. A long study overrides this."""
+        """Results as they improve, ending with that of `run`. A `Study` has several."""
         yield Stage(self.run(), 1.0)
 
     @abstractmethod
@@ -90,3 +91,13 @@ class View(ABC, Generic[Result]):
 
     @abstractmethod
     def standing(self, result: Result) -> list[Standing]: ...
+
+
+class Study(View[Result]):
+    """A view that shows first results and then fills in. It defines `stages` in place of `run`."""
+
+    @abstractmethod
+    def stages(self) -> Iterator[Stage[Result]]: ...
+
+    def run(self) -> Result:
+        return deque(self.stages(), maxlen=1)[0].result

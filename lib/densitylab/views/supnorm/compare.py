@@ -10,11 +10,11 @@ from densitylab.densities.catalogue import FAMILIES, known_density
 from densitylab.densities.density import Density
 from densitylab.errors import InputError
 from densitylab.supnorm.comparison import GRID, METHODS, PEERS, Judge, Score, methods_in
-from densitylab.views.base import Picture, Stage, Standing, View
+from densitylab.views.base import Picture, Stage, Standing, Study
 from densitylab.views.kinds import Choice, Whole
 from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Setting
 from densitylab.views.supnorm import compare_figures as figures
-from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DENSITY, ERROR_STANDING
+from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DENSITY, ERROR_STANDING, unused_by
 from densitylab.views.words import number
 
 _MOST_POINTS = {1: 10**6, 2: 20_000}
@@ -41,7 +41,7 @@ def _rivals(view: Any) -> Choice:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Compare(View[CompareResult]):
+class Compare(Study[CompareResult]):
     address = "compare"
     title = "Against kernel estimates and histograms"
     source = (
@@ -78,14 +78,10 @@ class Compare(View[CompareResult]):
     ).default("best")
 
     def unused(self) -> set[str]:
-        return set() if FAMILIES[self.density].follows_smoothness else {"smoothness"}
+        return unused_by(self.density)
 
     def truth(self) -> Density:
         return known_density(self.density, d=self.d, smoothness=self.smoothness)
-
-    def run(self) -> CompareResult:
-        *_, last = self.stages()
-        return last.result
 
     def stages(self) -> Iterator[Stage[CompareResult]]:
         truth = self.truth()

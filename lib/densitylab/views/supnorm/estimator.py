@@ -137,8 +137,8 @@ class Estimator(Sampled[EstimatorResult]):
             )
         there = split.on_grid([np.array([x]) for x in split.error.point])
         return (
-            f"From {self.n:,} points, on {cells(result.levels)}, the estimate is never further "
-            f"than {error} from the truth, whose height is {number(split.truth.height)}. The worst "
+            f"From {self.n:,} points, on {cells(result.levels)}, the estimate is at worst about "
+            f"{error} from the truth, whose height is {number(split.truth.height)}. The worst "
             f"point is x = {where}. There the error is {number(there.error.item())}: approximation "
             f"gives {number(there.approximation.item())} and noise {number(there.noise.item())}."
             f"{self.jump_warning()}"

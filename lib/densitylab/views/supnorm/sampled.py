@@ -16,6 +16,11 @@ def family_titles(view: Any) -> dict[str, str]:
     return {name: family.title for name, family in FAMILIES.items() if view.d >= family.least_d}
 
 
+def unused_by(density: str) -> set[str]:
+    family = FAMILIES.get(density)
+    return set() if family and family.follows_smoothness else {"smoothness"}
+
+
 DENSITY = Setting(
     "True density",
     lambda view: Choice(family_titles(view)),
@@ -55,8 +60,7 @@ class Sampled(View[Result]):
     ).default(1.0)
 
     def unused(self) -> set[str]:
-        family = FAMILIES.get(self.density)
-        return set() if family and family.follows_smoothness else {"smoothness"}
+        return unused_by(self.density)
 
     def truth(self) -> Density:
         return known_density(self.density, d=self.d, smoothness=self.smoothness)

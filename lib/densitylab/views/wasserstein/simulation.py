@@ -1,14 +1,13 @@
 """Views that repeat samples: what they cost, and how their work is cut into stages."""
 
 from abc import abstractmethod
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from densitylab.montecarlo import Proportion, replicate
-from densitylab.views.base import Result, View
+from densitylab.views.base import Result, Study
 from densitylab.views.kinds import Whole
 from densitylab.views.settings import Setting
 
@@ -28,15 +27,12 @@ class Job(NamedTuple):
     seconds: float
 
 
-class Simulation(View[Result]):
-    """A view that overrides `stages`. It runs at any size: only a page refuses a long one."""
+class Simulation(Study[Result]):
+    """A study of repeated samples. It runs at any size: only a page refuses a long one."""
 
     @abstractmethod
     def seconds(self) -> float:
         """Roughly how long `run` takes on one core."""
-
-    def run(self) -> Result:
-        return deque(self.stages(), maxlen=1)[0].result
 
 
 def in_rounds(

@@ -1,25 +1,24 @@
 """The settings of the `bounds` view, and its words."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
 
-from densitylab.densities.catalogue import FAMILIES, known_density
+from densitylab.densities.catalogue import known_density
 from densitylab.supnorm.bounds.audit import Audit, audit
 from densitylab.supnorm.bounds.setup import DEGREES, GRID, LEVELS, Setup
 from densitylab.supnorm.tally import MAX_N
-from densitylab.views.base import Picture, Stage, Standing, View
+from densitylab.views.base import Picture, Stage, Standing, Study
 from densitylab.views.kinds import Number, Whole
 from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Setting
 from densitylab.views.supnorm.bounds import figures
-from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DEGREE, DENSITY
+from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DEGREE, DENSITY, unused_by
 from densitylab.views.words import cells, number
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bounds(View[Audit]):
+class Bounds(Study[Audit]):
     address = "bounds"
     title = "Both sides of each inequality"
     source = (
@@ -77,16 +76,13 @@ class Bounds(View[Audit]):
     ).default(100)
 
     def unused(self) -> set[str]:
-        return set() if FAMILIES[self.density].follows_smoothness else {"smoothness"}
+        return unused_by(self.density)
 
     def stages(self) -> Iterator[Stage[Audit]]:
         clean = known_density(self.density, d=self.d, smoothness=self.smoothness)
         setup = Setup(clean, self.n, self.contamination, self.degree, self.level, self.x)
         for result in audit(setup, samples=self.samples, seed=self.seed):
             yield Stage(result, result.samples / self.samples)
-
-    def run(self) -> Audit:
-        return deque(self.stages(), maxlen=1)[0].result
 
     def figures(self, result: Audit) -> dict[str, Picture]:
         found = result.contamination

@@ -1,6 +1,5 @@
 """The settings of the `rates` view, and the studies that they ask for."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,7 +10,7 @@ from densitylab.densities.catalogue import FAMILIES
 from densitylab.supnorm.rates import arms
 from densitylab.supnorm.rates.study import Arm, Curve, run_study
 from densitylab.supnorm.rates.trial import MAX_ATOMS, Trial, Truth
-from densitylab.views.base import Picture, Stage, Standing, View
+from densitylab.views.base import Picture, Stage, Standing, Study
 from densitylab.views.kinds import Choice, Whole, spell
 from densitylab.views.settings import DIMENSION, SEED, Setting
 from densitylab.views.supnorm.rates import figures, reading
@@ -40,7 +39,7 @@ def _dimensions(view: Any) -> Whole:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rates(View[Curves]):
+class Rates(Study[Curves]):
     address = "rates"
     title = "How fast the error falls"
     source = (
@@ -136,9 +135,6 @@ class Rates(View[Curves]):
     def stages(self) -> Iterator[Stage[Curves]]:
         for curves, done in run_study(self._arms(), samples=self.samples, seed=self.seed):
             yield Stage(curves, done)
-
-    def run(self) -> Curves:
-        return deque(self.stages(), maxlen=1)[0].result
 
     def figures(self, result: Curves) -> dict[str, Picture]:
         first, last = self._decades()

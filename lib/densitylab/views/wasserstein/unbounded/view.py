@@ -1,6 +1,5 @@
 """The settings of the `unbounded` view, and its words."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,7 +10,7 @@ import pandas as pd
 from densitylab.arrays import Floats, thinned
 from densitylab.densities.wavelet_unbounded import UnboundedDensity
 from densitylab.montecarlo import generator, stream
-from densitylab.views.base import Picture, Stage, Standing, View
+from densitylab.views.base import Picture, Stage, Standing, Study
 from densitylab.views.kinds import Choice, Number
 from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Setting
 from densitylab.views.wasserstein.stated import ALPHA, RADIUS, percent
@@ -35,7 +34,7 @@ def _class_of(law: UnboundedDensity, half_width: float) -> tuple[Moment, Recipe]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Unbounded(View[OnSpace]):
+class Unbounded(Study[OnSpace]):
     address = "unbounded"
     title = "Confidence sets on all of space"
     source = (
@@ -117,9 +116,6 @@ class Unbounded(View[OnSpace]):
             within = sets["honest"].w1_distance(law.cell_masses(kappa, resolution=bits))
             found = OnSpace(sets, printed, within + law.overshoot(kappa), 2**bits, terms, strays)
             yield Stage(found, count / len(_RESOLUTIONS[self.d]))
-
-    def run(self) -> OnSpace:
-        return deque(self.stages(), maxlen=1)[0].result
 
     def figures(self, result: OnSpace) -> dict[str, Picture]:
         ours, drawn = result.sets[self.radius], len(result.strays)
