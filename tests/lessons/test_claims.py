@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
-from densitylab.lessons.course import built_in
 from densitylab.supnorm.kappa import kappa
 from densitylab.supnorm.loss import Ruler
 from densitylab.supnorm.proposition4 import kappa_bound, selection_u, single_model_u
@@ -16,13 +15,9 @@ from densitylab.views.codec import decode_exactly
 from densitylab.views.kinds import spell
 from densitylab.views.supnorm.datasets import load
 from densitylab.wasserstein import windows
+from lessons.prose import says, step
 
 SEEDS, STUDY_SEEDS = range(8), range(3)
-
-
-def step(name):
-    lesson, key = name.split("/")
-    return built_in()[lesson].steps[key]
 
 
 @cache
@@ -35,14 +30,6 @@ def run(name, *, before=False, **changes):
 
 def runs(name, seeds=SEEDS, **changes):
     return [run(name, seed=seed, **changes) for seed in seeds]
-
-
-def says(name, *phrases):
-    """Assert that a step, or a lesson's exercises, state these."""
-    lesson, key = name.split("/")
-    said = repr(built_in()[lesson].exercises if key == "exercises" else step(name))
-    said = said.replace("\\n", " ").replace("$", "")
-    assert [phrase for phrase in phrases if phrase not in said] == []
 
 
 def nearly_always(outcomes):
@@ -71,6 +58,7 @@ def test_the_three_distances_change_by_the_stated_factors(key, factors):
     assert (new.sup / old.sup, new.l2 / old.l2, new.w1 / old.w1) == approx(factors, rel=0.06)
     if key == "transport":
         says("three-ways/transport", f"from {old.w1:.1f} to about {new.w1:.1f}")
+        assert new.l1 / 2 == approx(1 / 2, rel=0.01)  # the bump's mass
     if key == "spike":
         assert run("three-ways/spike").g.min() == approx(1 - 1 / 5)
     if key == "ripple":
@@ -178,6 +166,7 @@ def test_measured_slopes_are_the_stated_ones():
     for key, beta in (("slope", 1.5), ("rough", 0.5)):
         for (curve,) in runs(f"rates/{key}", STUDY_SEEDS):
             assert -curve.slope.value == approx(exponent(beta), abs=0.03)
+    says("rates/slope", f"exponent is {exponent(1.5)}", f"slope is \N{MINUS SIGN}{exponent(1.5)}")
     factors = [2 ** (1 / exponent(beta)) for beta in (1.5, 1, 0.5)]
     says("rates/rough", f"that is {exponent(1.5)}", *(f"{k:.0f} times the data" for k in factors))
     says("rates/saturation", f"it is {exponent(2)},", f"it is {exponent(3.5):.2f}")
