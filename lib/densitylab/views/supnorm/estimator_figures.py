@@ -120,8 +120,14 @@ def heatmaps(split: ErrorSplit, cut: Cut) -> go.Figure:
         )
     domains = [[0, 0.29], [0.325, 0.615], [0.71, 1]]
     across = [
-        draw.axis("x₁", (0, 1), domain=domain, dtick=0.5, anchor=f"y{panel}")
+        draw.axis("x₁", (0, 1), domain=domain, dtick=0.5, anchor=f"y{panel}", constrain="domain")
         for panel, domain in zip(_PANELS, domains, strict=True)
+    ]
+    upward = [  # the cube's slices stay square, so that cells keep their shape
+        draw.axis(
+            "x₂", (0, 1), anchor=f"x{k}", scaleanchor=f"x{k}", constrain="domain", visible=not k
+        )
+        for k in _PANELS
     ]
     corner = {"xanchor": "left", "yanchor": "bottom"}
     titles = [
@@ -131,11 +137,11 @@ def heatmaps(split: ErrorSplit, cut: Cut) -> go.Figure:
     figure = draw.figure(
         traces,
         across[0],
-        draw.axis("x₂", (0, 1)),
+        upward[0],
         xaxis2=across[1],
         xaxis3=across[2],
-        yaxis2=draw.axis("x₂", (0, 1), anchor="x2", matches="y", visible=False),
-        yaxis3=draw.axis("x₂", (0, 1), anchor="x3", matches="y", visible=False),
+        yaxis2=upward[1],
+        yaxis3=upward[2],
         annotations=titles,
         height=350,
     )

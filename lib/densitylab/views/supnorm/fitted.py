@@ -102,10 +102,12 @@ def curves_figure(
     top = max(_ceiling(scene, heights), draw.round_up(heights.max() + 1e-300))
     edges, rug = _edges(scene, estimate, 0), box.from_unit(0, scene.points[:300, 0])
     reach = (0 if len(edges) < _WIDE_CELLS else 0.95 * top, top)  # Many would hide the curve.
+    # The dots of many close lines would merge into level stripes.
+    thin = {"line_width": 1, "line_dash": "dot"} if len(edges) < 32 else {"line_width": 0.3}
     walls = draw.joined((edge, edge) for edge in edges), draw.joined(reach for _ in edges)
     ticks = {"marker_symbol": "line-ns-open", "marker_size": 9, "hoverinfo": "skip"}
     traces = [
-        draw.line(*walls, draw.ESTIMATE, "cell edges", line_width=1, line_dash="dot"),
+        draw.line(*walls, draw.ESTIMATE, "cell edges", **thin),
         draw.marks(
             rug, np.full(len(rug), -0.03 * top), draw.TRUTH, _some(len(rug), scene.n), **ticks
         ),

@@ -18,14 +18,17 @@ _MOST_BOXES = 12
 def worst_picture(worst: WorstCase, position: float) -> Picture:
     """In d = 3, the slice of the cell at x₃ = `position`."""
     best, d = worst.witnesses[0], len(worst.peak)
+    caption = (
+        "It has height 1 in the corner, and falls away so fast that no box scores more than κ. "
+        f"The box that best detects it measures {_sides(best)}. Other boxes tie with that one, "
+        "so the polynomial has no room to hide further."
+    )
+    if worst.polynomial.coefficients.size == 1:
+        caption = "A constant has nowhere to hide: the whole cell detects it best."
     return Picture(
         "The worst polynomial on one cell" + f", at x₃ = {position:g}" * (d == 3),
         _curve(worst) if d == 1 else _map(worst, position),
-        f"It has height 1 in the corner, and falls away so fast that no box scores more than κ. "
-        f"The box that best detects it measures {_sides(best)}. Other boxes tie with that one, "
-        "so the polynomial has no room to hide further."
-        + " Only boxes that cross the slice are drawn."
-        * (d == 3),
+        caption + " Only boxes that cross the slice are drawn." * (d == 3),
     )
 
 

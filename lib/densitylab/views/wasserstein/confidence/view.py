@@ -144,8 +144,8 @@ class Confidence(Stated[OneSet]):
             return f"{verdict} With δ ≤ 1/2 it gives no Wasserstein radius."
         w2 = "" if result.w2_radius is None else f" and {number(result.w2_radius)} in W₂"
         return (
-            f"{verdict} Its radius is {number(ball.w1_radius)} in W₁{w2}. The estimate keeps "
-            f"{sum(ball.estimate.kept)} of {len(ball.estimate.kept)} levels."
+            f"{verdict} It fits in a radius of {number(ball.w1_radius)} in W₁{w2}. The estimate "
+            f"keeps {sum(ball.estimate.kept)} of {len(ball.estimate.kept)} levels."
         )
 
     def standing(self, result: OneSet) -> list[Standing]:

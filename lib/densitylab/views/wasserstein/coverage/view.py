@@ -193,7 +193,7 @@ class Coverage(Stated[Study], Simulation[Study]):
         )
         opening = f"The {NAMES[self.radius]} {percent(1 - self.alpha)} ball covered in {counts}."
         if len(found) == 1:
-            return f"{opening} Raise the smoothness to compare a smoother truth."
+            return opening
         rough, smooth = (one.radius for one in found)
         ratio = f", a ratio of {number(rough / smooth, 2)}" if smooth else ""
         return (
