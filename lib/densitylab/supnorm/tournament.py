@@ -54,6 +54,7 @@ class Tournament:
     def __init__(self, candidates: Sequence[Candidate]) -> None:
         self.candidates = tuple(candidates)
         self._windows = list({axis: None for c in candidates for axis in c.model.windows})
+        self._names = {axis: name for name, axis in enumerate(self._windows)}
         self._blocks = cache(integral_block)
         self._own = [self._own_masses(candidate) for candidate in candidates]
         self._integrators: dict[int, Integrator] = {}
@@ -138,7 +139,7 @@ class Tournament:
     def _new_layout(self, p: int, order: tuple[int, ...]) -> _Layout:
         own, windows = self._own[p], self.candidates[p].model.windows
         self._layouts[p, order] = _Layout(
-            tuple(self._windows.index(windows[axis]) for axis in order),
+            tuple(self._names[windows[axis]] for axis in order),
             own.transpose(order).ravel(),
             np.arange(own.size).reshape(own.shape).transpose(order).ravel(),
         )
