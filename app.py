@@ -7,6 +7,7 @@ from densitylab.locations import ASSETS
 from densitylab.ui import link
 from densitylab.ui.chart import LIBRARY_ROUTE
 from densitylab.ui.contents import SECTIONS
+from densitylab.ui.server import stay_offline
 
 
 def main() -> None:
@@ -26,6 +27,7 @@ def main() -> None:
 
 # The matrices here are small, so BLAS threads would only spin on cores that visitors need.
 threadpool_limits(1, user_api="blas")
+stay_offline()
 
 # As a plain script, a deep link to a cold server would run the file in pages/ without this one.
 app = st.App(main, routes=[LIBRARY_ROUTE])

@@ -197,3 +197,45 @@ def test_a_chart_keeps_its_zoom_and_follows_the_theme(page, address):
     expect(chart.locator(".xtitle")).to_have_css("fill", "rgb(232, 236, 241)")
     low, high = chart.evaluate("chart => chart.layout.xaxis.range")
     assert 0.1 < low < high < 0.6
+
+
+def test_two_tabs_keep_their_own_settings(page, address):
+    other = page.context.new_page()
+    for tab, n in ((page, 500), (other, 900)):
+        tab.goto(f"{address}/estimator?n={n}")
+        settle(tab)
+    other.get_by_role("button", name="New sample").click()
+    choose(page, "Polynomial degree", "2")
+    expect(other.locator(".dl-summary")).to_have_text(summary_of(Estimator(n=900, seed=1)))
+    expect(page.locator(".dl-summary")).to_have_text(summary_of(Estimator(n=500, degree=2)))
+
+
+def test_a_change_in_mid_computation_ends_on_the_new_settings(page, address):
+    page.goto(f"{address}/rates?samples=20")
+    expect(page.get_by_text("Still computing")).to_be_visible()
+    choose(page, "Polynomial degree", "0")
+    page.get_by_role("button", name="New sample").click()
+    expect(page).to_have_url(re.compile("degree=0&seed=1"))
+    expected = summary_of(VIEWS["rates"](samples=20, degree=0, seed=1))
+    expect(page.locator(".dl-summary")).to_have_text(expected, timeout=120_000)
+    expect(page.get_by_text("Still computing")).to_have_count(0)
+
+
+def test_back_after_a_change_of_page_returns_to_the_last_page(page, address):
+    page.goto(f"{address}/estimator?n=500")
+    settle(page)
+    page.get_by_role("banner").get_by_text("Sup-norm estimation").click()
+    page.get_by_role("menuitem", name="Partitions").click()
+    expect(page).to_have_url(f"{address}/partition?n=500")
+    page.go_back()
+    expect(page.locator(".dl-summary")).to_have_text(summary_of(Estimator(n=500)))
+
+
+def test_controls_keep_their_values_through_a_refusal(page, address):
+    page.goto(f"{address}/coverage?n=1000000&wavelet=db4")
+    expect(page.locator(".dl-notice")).to_contain_text("densitylab render coverage")
+    samples = page.get_by_test_id("stSlider").filter(has_text="Number of samples")
+    choose(page, "Study", "Let n grow")
+    expect(samples).to_have_count(0)
+    choose(page, "Study", "Repeat")
+    expect(samples.get_by_test_id("stSliderThumbValue")).to_have_text("100")

@@ -17,8 +17,8 @@ CLOSED_FORMS = [
     *[(r, lambda u: (np.sqrt(1 + u) + np.sqrt(u)) ** -2) for r in [(1,), (0, 1), (0, 1, 0)]],
 ]
 
-# From a separate prototype, which held the boxes to a grid and so lies up to 0.6% too low.
-PROTOTYPE = {
+# From an independent programme over a grid of boxes, which lies up to 0.6% too low.
+GRID_VALUES = {
     (2,): [0.8846, 0.6932, 0.3616, 0.08740, 0.01079],
     (3,): [0.8356, 0.5961, 0.2614, 0.05282, 0.00613],
     (1, 1): [0.7365, 0.5133, 0.2337, 0.05086, 0.00610],
@@ -45,9 +45,9 @@ def test_one_value_resolves_both_kappa_and_its_distance_from_one(degree, exact, 
     assert 1 - value == pytest.approx(1 - exact(u), rel=1e-3, abs=5e-7)
 
 
-@pytest.mark.parametrize("degree", PROTOTYPE)
-def test_matches_the_prototype(degree):
-    assert_allclose(kappa([0.001, 0.01, 0.1, 1, 10], degree=degree), PROTOTYPE[degree], rtol=0.01)
+@pytest.mark.parametrize("degree", GRID_VALUES)
+def test_matches_values_from_a_grid_of_boxes(degree):
+    assert_allclose(kappa([0.001, 0.01, 0.1, 1, 10], degree=degree), GRID_VALUES[degree], rtol=0.01)
 
 
 @pytest.mark.parametrize("degree", [*HIGHEST, (2,), (3, 1), (1, 0, 2)])

@@ -1,6 +1,7 @@
 """The widget for each kind of setting. Widgets only mirror the view; `link` holds the state."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -44,7 +45,8 @@ def mirrored(key: str, value: object, choose: Callable[[Any], None]) -> dict[str
     """The arguments that make a widget show `value` and report a change to `choose`."""
     if st.session_state.get(key) != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: choose(st.session_state[key])}
+    # Without `persist_state`, a widget that a refusal kept off the page comes back at its default.
+    return {"key": key, "on_change": lambda: choose(st.session_state[key]), "persist_state": "page"}
 
 
 def _widget(
@@ -55,35 +57,31 @@ def _widget(
     choose: Callable[[Any], None],
     look: dict[str, Any],
 ) -> None:
-    common = look | mirrored(key, value, choose)
-    if isinstance(kind, Flag):
-        st.toggle(label, **common)
-    elif isinstance(kind, Choice):
-        _options(label, dict(kind.options), common)
-    elif isinstance(kind, Whole) and not kind.log and kind.high - kind.low > _MOST_STOPS:
-        st.number_input(label, int(kind.low), int(kind.high), **common)
-    elif isinstance(kind, Number):
-        # A link may hold a value between two stops.
-        stops = {stop: number(stop, 7) for stop in sorted({*kind.stops(), value})}
-        if isinstance(kind, Whole) and len(stops) <= _MOST_BUTTONS + 1:
-            _options(label, stops, common)
-        else:
-            st.select_slider(label, list(stops), format_func=stops.__getitem__, **common)
+    widget = _widget_for(kind, value)
+    # Under one key, a slider that turns into buttons would lose its value.
+    widget(label, **look, **mirrored(f"{key}-{widget.func.__name__}", value, choose))
 
 
-def _options(label: str, options: dict[Any, str], common: dict[str, Any]) -> None:
+def _widget_for(kind: Kind, value: Any) -> partial[Any]:
+    if isinstance(kind, Choice):
+        return _options(dict(kind.options))
+    if not isinstance(kind, Number):
+        return partial(st.toggle)
+    if isinstance(kind, Whole) and not kind.log and kind.high - kind.low > _MOST_STOPS:
+        return partial(st.number_input, min_value=int(kind.low), max_value=int(kind.high))
+    # A link may hold a value between two stops.
+    stops = {stop: number(stop, 7) for stop in sorted({*kind.stops(), value})}
+    if isinstance(kind, Whole) and len(stops) <= _MOST_BUTTONS + 1:
+        return _options(stops)
+    return partial(st.select_slider, options=list(stops), format_func=stops.__getitem__)
+
+
+def _options(options: dict[Any, str]) -> partial[Any]:
     """A row of buttons where the labels fit in one, else a list."""
+    labelled: dict[str, Any] = {"options": list(options), "format_func": options.__getitem__}
     if sum(len(text) + 4 for text in options.values()) <= 30:
-        st.segmented_control(
-            label,
-            list(options),
-            format_func=options.__getitem__,
-            required=True,
-            width="stretch",
-            **common,
-        )
-    else:
-        st.selectbox(label, list(options), format_func=options.__getitem__, **common)
+        return partial(st.segmented_control, required=True, width="stretch", **labelled)
+    return partial(st.selectbox, **labelled)
 
 
 def _per_axis(

@@ -4,14 +4,18 @@ from typing import Any
 
 import streamlit as st
 
+from densitylab.locations import ASSETS
 from densitylab.views.base import View
 from densitylab.views.codec import PROJECTOR_KEY
 from densitylab.views.kinds import spell
 from densitylab.views.settings import SHARED
 
+_HISTORY = (ASSETS / "history.js").read_text(encoding="utf-8")
+
 
 def follow(address: str) -> None:
     """Call once a run. Streamlit empties the query on a change of page, so this refills it."""
+    st.components.v2.component("history", js=_HISTORY)(key="history")
     memory: dict[str, dict[str, str]] = st.session_state.setdefault("choices", {})
     choices = st.query_params.to_dict()
     if st.session_state.get("address") != address:

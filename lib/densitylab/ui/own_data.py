@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from densitylab.errors import InputError
 from densitylab.samples.read import choose_columns, default_columns
@@ -87,6 +88,8 @@ def _forget() -> None:
     st.session_state["own turn"] = st.session_state.get("own turn", 0) + 1
     link.drop("file")
     _receive(None)
+    if context := get_script_run_ctx():  # Streamlit would keep the bytes until the session ends
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
 def _column_controls(view: Data, table: Table) -> None:

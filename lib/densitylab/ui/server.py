@@ -2,6 +2,7 @@
 
 import socket
 
+from streamlit import net_util
 from streamlit.web import cli
 
 from densitylab.errors import InputError
@@ -14,7 +15,16 @@ def serve(address: str, port: int | None, *, open_browser: bool) -> None:
     flags = [f"--server.address={address}", f"--server.headless={not open_browser}"]
     if port is not None:
         flags.append(f"--server.port={port}")
+    stay_offline()
     cli.main(["run", str(APP_ROOT / "app.py"), *flags], prog_name="densitylab")
+
+
+def stay_offline() -> None:
+    """Stop Streamlit from asking an outside service for this computer's public address.
+
+    It would when it serves a whole network, and on meeting an unknown origin. No option stops it.
+    """
+    setattr(net_util, "get_external_ip", lambda: None)  # noqa: B010
 
 
 def _check_free(address: str, port: int) -> None:
