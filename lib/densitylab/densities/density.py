@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from densitylab.arrays import Floats, as_points
 from densitylab.densities.factors import Factor
 from densitylab.errors import whole_number
+from densitylab.montecarlo import Seed, generator
 
 
 def derivative_order(smoothness: float) -> int:
@@ -66,10 +67,10 @@ class Density:
             ]
         )
 
-    def sample(self, n: int, *, rng: np.random.Generator | int = 0) -> Floats:
+    def sample(self, n: int, *, rng: Seed = 0) -> Floats:
         """Draw (n, d) points by inversion. With one seed, a larger n extends the same sample."""
         n = whole_number("n", n, 1, 10**8)
-        uniform = np.random.default_rng(rng).random((n, self.d + 1))
+        uniform = generator(rng).random((n, self.d + 1))
         chosen = np.searchsorted(np.cumsum(self.weights)[:-1], uniform[:, -1])
         points = np.empty((n, self.d), order="F")
         for index, product in enumerate(self.products):

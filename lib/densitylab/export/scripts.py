@@ -51,9 +51,11 @@ def snippet(view: View[Any], picture: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def command(view: View[Any], picture: str) -> str:
-    """For a POSIX shell."""
+def command(view: View[Any], picture: str | None = None) -> str:
+    """For a POSIX shell. Without `picture`, it draws the main one."""
     words = ["densitylab", "render", view.address, *spelled_settings(view)]
     if view.own_file:
         words.append(f"--data={view.own_file.name}")
+    if picture is None:
+        return shlex.join([*words, "-o", f"{view.address}.html"])
     return shlex.join([*words, "--picture", picture, "-o", f"{file_stem(view, picture)}.html"])

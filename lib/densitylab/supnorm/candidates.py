@@ -41,6 +41,11 @@ def depth_limit(degrees: tuple[int, ...]) -> int:
         depth += 1
 
 
+def is_finest(model: Model) -> bool:
+    """Whether the cell budget left no room for a finer partition than this one."""
+    return sum(model.levels) == depth_limit(tuple(basis.degree for basis in model.bases))
+
+
 def useful_depth(points: Floats, degrees: tuple[int, ...]) -> int:
     """The j₁ + … + j_d past which even the fullest window would hold too few points to win.
 

@@ -11,7 +11,7 @@ from densitylab.errors import InputError, one_of, per_axis, real_number, whole_n
 from densitylab.samples.prepare import Box, Prepared, prepare
 from densitylab.supnorm.averaged import selection as averaged
 from densitylab.supnorm.averaged.smoother import SHIFTS
-from densitylab.supnorm.candidates import depth_limit, fit_partitions, fit_sample
+from densitylab.supnorm.candidates import depth_limit, fit_partitions, fit_sample, is_finest
 from densitylab.supnorm.model import MAX_DEGREE, dyadic_model
 from densitylab.supnorm.one_model import Candidate
 from densitylab.supnorm.penalty import CONSTANTS, penalties
@@ -126,7 +126,7 @@ def fit_supnorm(
         return _fit_one(sample, degrees, constants, levels)
     sample.require_cells(2 ** depth_limit(degrees))
     chosen, notes = select(sample.points, sample.n, degrees, constants, scale), sample.notes
-    if sum(chosen.model.levels) == depth_limit(degrees):
+    if is_finest(chosen.model):
         notes += (_AT_THE_BUDGET,)
     return SupNormFit(chosen, sample.box, sample.n, notes)
 

@@ -1,12 +1,11 @@
 """A page refuses a study that would take too long, and gives the command that runs it."""
 
-import shlex
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from densitylab.errors import InputError
-from densitylab.export.scripts import spelled_settings
+from densitylab.export.scripts import command
 from densitylab.views.base import Result, Stage
 from densitylab.views.wasserstein.simulation import Simulation
 from densitylab.views.words import number
@@ -23,12 +22,10 @@ def within_budget(view_type: type[Simulation[Result]]) -> type[Simulation[Result
 def _guarded(view_type: Any) -> Any:
     def stages(view: Simulation[Any]) -> Iterator[Stage[Any]]:
         if (seconds := view.seconds()) > MOST_SECONDS:
-            pairs = spelled_settings(view)
-            words = ["densitylab", "render", view.address, *pairs, "-o", f"{view.address}.html"]
             raise InputError(
                 f"This study could take some {number(seconds / 60, 2)} minutes, which is too long "
                 "for a page. Ask for fewer or smaller samples, or run it in a terminal: "
-                + shlex.join(words)
+                + command(view)
             )
         yield from view_type.stages(view)
 

@@ -13,7 +13,7 @@ from densitylab.samples.prepare import Box, Prepared, prepare
 from densitylab.samples.read import Sample, choose_columns
 from densitylab.samples.table import Column, Table
 from densitylab.supnorm.averaged import selection as averaged
-from densitylab.supnorm.candidates import depth_limit, fit_partitions
+from densitylab.supnorm.candidates import depth_limit, fit_partitions, is_finest
 from densitylab.supnorm.one_model import Candidate
 from densitylab.supnorm.penalty import penalties
 from densitylab.supnorm.tournament import Tournament
@@ -101,7 +101,7 @@ def _fit(chosen: Sample, request: Request) -> Fits:
     partition = candidates[Tournament(candidates).winner(pen)]
     smooth = averaged.select_averaged(points, n, (averaged.DEGREE,) * d, 1.0)
     notes = chosen.notes + sample.notes
-    if sum(partition.model.levels) == depth_limit(degrees) or averaged.is_finest(smooth):
+    if is_finest(partition.model) or averaged.is_finest(smooth):
         notes += ("An estimate is as fine as the cell budget allows: finer detail may be lost.",)
     drawn = np.random.default_rng(0).choice(len(points), min(len(points), MOST_POINTS), False)
     # Plotly reads tags in a label.
