@@ -1,5 +1,7 @@
 """Array types, and the checks that turn what a user passed into arrays."""
 
+from functools import reduce
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -7,6 +9,7 @@ from densitylab.errors import InputError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 
 def as_floats(name: str, values: ArrayLike) -> Floats:
@@ -35,6 +38,24 @@ def as_points(name: str, values: ArrayLike, d: int | None = None) -> Floats:
         wanted = "(m,) or (m, d)" if d is None else "(m,) or (m, 1)" if d == 1 else f"(m, {d})"
         raise InputError(f"{name} must have shape {wanted}, one row per point, not {array.shape}.")
     return points
+
+
+def all_in_row(flags: Flags) -> Flags:
+    """`flags.all(axis=1)`, which is ten times slower on many short rows."""
+    return reduce(np.logical_and, flags.T)
+
+
+def in_unit_cube(points: Floats) -> Flags:
+    return all_in_row((points >= 0) & (points <= 1))
+
+
+def cell_numbers(points: Floats, size: int) -> Ints:
+    """For points in [0, 1)^d, the flat index of each one's cell in a grid of shape (size,)*d."""
+    numbers = np.zeros(len(points), np.intp)
+    for x in points.T:
+        numbers *= size
+        numbers += (x * size).astype(np.intp)
+    return numbers
 
 
 def thinned(points: Floats, most: int = 2**14) -> Floats:

@@ -8,7 +8,7 @@ from functools import cached_property, reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
-from densitylab.arrays import Floats, as_points
+from densitylab.arrays import Floats, as_points, in_unit_cube
 from densitylab.densities.factors import Factor
 from densitylab.errors import whole_number
 from densitylab.montecarlo import Seed, generator
@@ -39,7 +39,7 @@ class Density:
         x = as_points("points", points, self.d)
         within = np.clip(x, 0, 1)
         values = math.prod(self.factor_values(a, within[:, a]) for a in range(self.d))
-        return np.dot(self.weights, values) * (within == x).all(axis=1)
+        return np.dot(self.weights, values) * in_unit_cube(x)
 
     def factor_values(self, axis: int, x: Floats, order: int = 0) -> Floats:
         """Each product's factor on one axis, or its derivative, at x: shape (products, len(x))."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from densitylab.arrays import Floats, as_floats, as_points, thinned
+from densitylab.arrays import Flags, Floats, all_in_row, as_floats, as_points, in_unit_cube, thinned
 from densitylab.errors import InputError
 from densitylab.samples.bulk import bulk_width, fences, stragglers
 from densitylab.samples.rounding import Rounding, find_rounding, rounding_step
@@ -28,8 +28,8 @@ class Box:
     def volume(self) -> float:
         return math.prod((self.high - self.low).tolist())
 
-    def contains(self, points: Floats) -> np.ndarray:
-        return np.asarray(((self.low <= points) & (points <= self.high)).all(axis=1))
+    def contains(self, points: Floats) -> Flags:
+        return all_in_row((self.low <= points) & (points <= self.high))
 
     def to_unit(self, points: Floats) -> Floats:
         return (points - self.low) / (self.high - self.low)
@@ -86,7 +86,7 @@ def prepare(x: ArrayLike, support: ArrayLike | list[Any] | None = None) -> Prepa
         with np.errstate(over="ignore"):
             unit[:, a] /= box.high[a] - box.low[a]
     if unit.min() < 0 or unit.max() > 1:
-        unit = unit[((unit >= 0) & (unit <= 1)).all(axis=1)]
+        unit = unit[in_unit_cube(unit)]
         if not len(unit):
             raise InputError("No point of the sample lies inside the support: check its limits.")
         outside = "1 point lies" if n - len(unit) == 1 else f"{n - len(unit):,} points lie"

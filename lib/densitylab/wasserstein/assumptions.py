@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from densitylab.arrays import Floats
+from densitylab.arrays import Floats, cell_numbers
 from densitylab.wasserstein.basis import MAX_BITS, level_sizes
 from densitylab.wasserstein.empirical import Empirical
 from densitylab.wasserstein.recipe import Recipe
@@ -51,16 +51,14 @@ def height_conflicts(points: Floats, *, n: int, recipe: Recipe) -> list[str]:
     """A sentence if some dyadic cell is too full for M, and one if some cell is too empty for m."""
     d = points.shape[1]
     deepest = min(MAX_BITS, (4 * n).bit_length()) // d
-    cells = (points.T * (1 << deepest)).astype(np.intp)
+    counts = np.bincount(cell_numbers(points, 1 << deepest), minlength=1 << (deepest * d))
     found: dict[str, str] = {}
-    for level in range(1, deepest + 1):
-        index = (1 << (level * np.arange(d))) @ (cells >> (deepest - level))
-        counts = np.bincount(index, minlength=1 << (level * d))
+    for level in range(deepest, 0, -1):
         for name, bound, count, side, advice in (
             ("M", recipe.M, counts.max(), 1, "raise M"),
             ("m", recipe.m, counts.min(), -1, "lower m or leave it out"),
         ):
-            if bound is None:
+            if bound is None or name in found:
                 continue
             expected = bound * n / counts.size
             if side * (count - expected) > 0 and _surprising(count, expected, counts.size):
@@ -69,7 +67,10 @@ def height_conflicts(points: Floats, *, n: int, recipe: Recipe) -> list[str]:
                     f"density about {count * counts.size / n:.3g}. The guarantee does not apply; "
                     f"{advice}."
                 )
-    return list(found.values())
+        for axis in range(d):
+            pairs = counts.reshape(-1, 2, 1 << (level - 1) * axis)
+            counts = pairs[:, 0] + pairs[:, 1]
+    return [found[name] for name in sorted(found)]
 
 
 def _surprising(count: int, expected: float, cells: int) -> bool:

@@ -18,6 +18,7 @@ WAVELETS = ("haar", "db2", "db4", "db6")
 MAX_DIMENSION = 8
 MAX_BITS = 18  # at most 2^18 coefficients or cells are held at once
 TABLE_BITS = 16  # φ is exact at multiples of 2^-16, and linear between them
+_LAST_ROW = (1 << TABLE_BITS) - 1
 _BELOW_ONE = np.nextafter(1.0, 0.0)
 
 
@@ -87,17 +88,30 @@ def level_sizes(levels: int, d: int) -> Floats:
 def active_values(wavelet: str, x: Floats, level: int) -> tuple[Ints, Floats]:
     """The k with φ_lk(x) ≠ 0, and those values, for `x` in [0, 1). Both are (width, len(x))."""
     size = 1 << level
-    scaled = x * size
-    cells = scaled.astype(np.intp)
     if wavelet == "haar":
-        return cells[None], np.full((1, len(x)), size**0.5)
+        return (x * size).astype(np.intp)[None], np.full((1, len(x)), size**0.5)
     table = _wrapped_table(wavelet, min(size, support(wavelet)))
-    position = (scaled - cells) * (1 << TABLE_BITS)
-    row = position.astype(np.intp)
-    values = table.take(row, axis=0)
-    values += (position - row)[:, None] * (table.take(row + 1, axis=0) - values)
-    shifts = offset(wavelet) - np.arange(table.shape[1])
-    return (cells + shifts[:, None]) & (size - 1), np.multiply(values.T, size**0.5, order="C")
+    place, beyond = _table_place(x, level)
+    row = place & _LAST_ROW
+    values = np.multiply(table.take(row, axis=0).T, (1 - beyond) * size**0.5, order="C")
+    values += np.multiply(table[1:].take(row, axis=0).T, beyond * size**0.5, order="C")
+    indices = (place >> TABLE_BITS) + (offset(wavelet) - np.arange(table.shape[1]))[:, None]
+    return np.bitwise_and(indices, size - 1, out=indices), values
+
+
+def active_squares(wavelet: str, x: Floats, level: int) -> Floats:
+    """Σ_k φ_lk(x)² of those values, without forming them. Not for Haar."""
+    place, beyond = _table_place(x, level)
+    table = _squares_table(wavelet, min(1 << level, support(wavelet)))
+    constant, linear, square = table.take(place & _LAST_ROW, axis=1)
+    return (constant + beyond * (linear + beyond * square)) * (1 << level)
+
+
+def _table_place(x: Floats, level: int) -> tuple[Ints, Floats]:
+    """Each point in steps of the table, as a whole part and a fraction."""
+    scaled = x * 2.0 ** (level + TABLE_BITS)
+    whole = np.floor(scaled)
+    return whole.astype(np.intp), scaled - whole
 
 
 def support(wavelet: str) -> int:
@@ -162,3 +176,11 @@ def _wrapped_table(wavelet: str, width: int) -> Floats:
     if width == table.shape[1]:
         return table
     return table @ np.eye(width)[np.arange(table.shape[1]) % width]
+
+
+@cache
+def _squares_table(wavelet: str, width: int) -> Floats:
+    """Between two rows of the table, a row's squared norm is a parabola: its three coefficients."""
+    table = _wrapped_table(wavelet, width)
+    start, rise = table[:-1], np.diff(table, axis=0)
+    return np.stack([start**2, 2 * start * rise, rise**2]).sum(axis=2)

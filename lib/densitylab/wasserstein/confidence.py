@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from densitylab.arrays import Floats
 from densitylab.errors import InputError, one_of
 from densitylab.montecarlo import Seed, generator
+from densitylab.progress import step
 from densitylab.wasserstein.assumptions import height_conflicts, smoothness_conflicts
 from densitylab.wasserstein.ball import ConfidenceSet
 from densitylab.wasserstein.basis import unit_sample
@@ -106,7 +107,8 @@ def sets_from_halves(
     """Estimate on `first`, and estimate that estimate's loss on `second`."""
     methods = checked_methods(methods)
     basis, n = recipe.basis(first.points.shape[1]), second.n
-    training = candidates(first.points, basis=basis, n=first.n)
+    with step("Estimating on the first half"):
+        training = candidates(first.points, basis=basis, n=first.n)
     estimate = thresholded(training, recipe)
     used = estimate.series.levels
     depths = {
@@ -115,7 +117,8 @@ def sets_from_halves(
         )
         for method in methods
     }
-    held_out = empirical(second.points, basis=basis, levels=max(depths.values()), n=n)
+    with step("Testing on the second half"):
+        held_out = empirical(second.points, basis=basis, levels=max(depths.values()), n=n)
     risks, energies = frozen(held_out.level_risks(estimate.series)), held_out.unbiased_energies
     conflicts = smoothness_conflicts((training, held_out), recipe) + conflicts
     sets = {}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from densitylab.arrays import Floats, Ints
+from densitylab.arrays import Floats, Ints, all_in_row
 from densitylab.errors import InputError
 
 _Tally = tuple[Ints, Ints]  # sorted cell numbers, and the points in each
@@ -63,10 +63,10 @@ def _locate(points: Floats, level: int, reach: int) -> tuple[Ints, list[Ints]]:
     """The rows within reach, and the numbers of their cells: the finer first, then the coarser."""
     scale = 2.0 ** max(level, 0)
     within = (points >= -reach / scale) & (points < (reach + 1) / scale)
-    inside = np.flatnonzero(within.all(axis=1))
-    numbers = []
+    inside = np.flatnonzero(all_in_row(within))
+    scaled, numbers = points.take(inside, axis=0) * scale, []
     for split in (1,) if level < 0 else (2, 1):
-        cells = np.floor(points[inside] * scale * split).astype(np.intp) + split * reach
+        cells = np.floor(scaled * split).astype(np.intp) + split * reach
         numbers.append(cells @ (split * (2 * reach + 1)) ** np.arange(points.shape[1]))
     return inside, numbers
 

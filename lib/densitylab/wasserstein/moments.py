@@ -53,12 +53,14 @@ class Moment:
     def conflicts(self, points: Floats) -> list[str]:
         """A sentence if too many points lie far out: by chance, at most once in 10,000 samples."""
         n = len(points)
-        norms = np.sort(np.hypot.reduce(np.minimum(np.abs(points), 1e20), axis=1))[::-1]
-        rank = np.arange(1, n + 1)
+        near = np.clip(points, -1e20, 1e20)
+        norms = np.sqrt(np.sort(np.einsum("ia,ia->i", near, near))[::-1])
+        rank = np.arange(1.0, n + 1)
+        log_rank = np.log(rank)
         log_expected = math.log(n * self.bound) - self.rate * norms**self.power
         # P(k or more beyond u) ≤ (e · expected / k)^k, each tested at 5e-5/k².
-        log_chance = rank * (1 + log_expected - np.log(rank))
-        if (log_chance > np.log(5e-5 / rank**2.0)).all():
+        log_chance = rank * (1 + log_expected - log_rank)
+        if (log_chance > math.log(5e-5) - 2 * log_rank).all():
             return []
         return [
             f"The data contradict the moment bound L={self.bound:g}: too many points lie far from "

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from densitylab.arrays import Floats, as_points
+from densitylab.arrays import Floats, as_points, in_unit_cube
 from densitylab.errors import one_of
 from densitylab.wasserstein.basis import Basis
 from densitylab.wasserstein.grids import cell_averages
-from densitylab.wasserstein.series import Series, frozen, in_unit_cube
+from densitylab.wasserstein.series import Series, frozen
 
 
 @dataclass(frozen=True, eq=False)

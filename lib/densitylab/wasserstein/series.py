@@ -9,7 +9,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from densitylab.arrays import Floats, as_points
+from densitylab.arrays import Floats, as_points, in_unit_cube
 from densitylab.errors import InputError, whole_number
 from densitylab.wasserstein.basis import Basis
 from densitylab.wasserstein.tensor import evaluate
@@ -120,10 +120,6 @@ def checked_axes(axes: Sequence[int], d: int) -> list[int]:
     if not kept or kept != sorted(set(kept)):
         raise InputError(f"axes must list distinct axes in increasing order, not {axes!r}.")
     return kept
-
-
-def in_unit_cube(points: Floats) -> np.typing.NDArray[np.bool_]:
-    return np.asarray(((points >= 0) & (points <= 1)).all(axis=1))
 
 
 def frozen(array: Floats) -> Floats:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from densitylab.arrays import Floats, as_points
+from densitylab.arrays import Floats, as_points, in_unit_cube
 from densitylab.errors import InputError
 from densitylab.montecarlo import Seed
 from densitylab.wasserstein.assumptions import height_conflicts
@@ -22,7 +22,6 @@ from densitylab.wasserstein.grids import cell_averages, project
 from densitylab.wasserstein.moments import Moment
 from densitylab.wasserstein.radii import METHODS
 from densitylab.wasserstein.recipe import Recipe
-from densitylab.wasserstein.series import in_unit_cube
 from densitylab.wasserstein.transport import wasserstein
 
 
@@ -107,7 +106,7 @@ def unbounded_sets(
     tail = moment.tail_term(half_width, d=basis.d)
     near = np.clip(points, -2 * half_width, 2 * half_width)  # so that rescaling cannot overflow
     first, second = (
-        Half(basis.wrap(half[in_unit_cube(half)]), len(half))
+        Half(basis.wrap(half.compress(in_unit_cube(half), axis=0)), len(half))
         for half in split(near / (2 * half_width) + 0.5, rng)
     )
     inside = np.concatenate([first.points, second.points])

@@ -10,6 +10,7 @@ import pandas as pd
 from densitylab.arrays import Floats, thinned
 from densitylab.densities.wavelet_unbounded import UnboundedDensity
 from densitylab.montecarlo import generator, stream
+from densitylab.progress import tracked
 from densitylab.views.base import Picture, Stage, Standing, Study
 from densitylab.views.kinds import Choice, Number
 from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Setting
@@ -96,7 +97,8 @@ class Unbounded(Study[OnSpace]):
         """In d = 3 the distance is first found on a coarse grid, since a finer one is slow."""
         law, kappa = self.law, self.half_width
         x = law.sample(self.n, rng=generator(self.seed))
-        boxes = {width: self._sets(x, width) for width in sorted({*_HALF_WIDTHS, kappa})}
+        widths = tracked(sorted({*_HALF_WIDTHS, kappa}), "Building a set in each box")
+        boxes = {width: self._sets(x, width) for width in widths}
         terms = tuple(
             Terms(width, sets[self.radius].box_term, sets[self.radius].tail_term)
             for width, sets in boxes.items()
