@@ -3,12 +3,11 @@ from typing import cast
 
 import streamlit as st
 
-from densitylab.ui.budget import within_budget
 from densitylab.ui.page import view_page
 from densitylab.ui.player import player
 from densitylab.views.wasserstein.coverage import Coverage
 
-with view_page(within_budget(Coverage), "study", "radius", "samples") as page:
+with view_page(Coverage, "study", "radius", "samples") as page:
     view = cast(Coverage, page.view)
     if view.study == "growth":
         page.side_by_side("weak", "strong")

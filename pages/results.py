@@ -6,16 +6,19 @@ from densitylab.ui.index import (
     GLOSSARY,
     choose_part,
     chosen,
+    heading,
     show_citations,
     show_glossary,
     show_part,
 )
 
 st.html(index.FOLDER / "page.css")
-st.title("The two papers, result by result", anchor=False)
+top = st.container()
 with st.container():  # one slot, with or without a notice
     key = chosen()
     choose_part(key)
+with top:
+    heading(key)
 if key == GLOSSARY:
     show_glossary()
 elif key == CITE:

@@ -1,7 +1,6 @@
-from densitylab.ui.budget import within_budget
 from densitylab.ui.page import view_page
 from densitylab.views.wasserstein.testing import Testing
 
-with view_page(within_budget(Testing), "signal", "r", "level") as page:
+with view_page(Testing, "signal", "r", "level") as page:
     page.side_by_side("alternative", "power", widths=(2, 3))
     page.side_by_side("rates", "chain")

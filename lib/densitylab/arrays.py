@@ -1,6 +1,6 @@
 """Array types, and the checks that turn what a user passed into arrays."""
 
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -62,4 +62,9 @@ def thinned(points: Floats, most: int = 2**14) -> Floats:
     """At most `most` rows, for decisions that need only the sample's rough shape."""
     if len(points) <= most:
         return points
-    return points[np.random.default_rng(0).choice(len(points), most, replace=False, shuffle=False)]
+    return points[_some_rows(len(points), most)]
+
+
+@lru_cache(maxsize=4)
+def _some_rows(count: int, wanted: int) -> Ints:
+    return np.random.default_rng(0).choice(count, wanted, replace=False, shuffle=False)

@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 from densitylab.errors import InputError
-from densitylab.ui.budget import within_budget
+from densitylab.ui.results import computation
 from densitylab.views.codec import decode
 from densitylab.views.wasserstein.coverage import Coverage
 
@@ -11,7 +11,7 @@ from densitylab.views.wasserstein.coverage import Coverage
 def test_a_long_study_is_refused_with_a_command_for_the_same_study():
     settings = {"n": 200_000, "samples": 10_000, "seed": 7}
     with pytest.raises(InputError, match="too long for a page") as refusal:
-        next(within_budget(Coverage)(**settings).stages())
+        computation(Coverage(**settings))
     words = shlex.split(str(refusal.value).partition("terminal: ")[2])
     assert words[:3] + words[-2:] == ["densitylab", "render", "coverage", "-o", "coverage.html"]
     view, complaints = decode(Coverage, dict(word.split("=") for word in words[3:-2]))
@@ -20,5 +20,7 @@ def test_a_long_study_is_refused_with_a_command_for_the_same_study():
 
 
 def test_a_short_study_is_left_alone():
-    on_page, plain = within_budget(Coverage)(n=500, samples=10), Coverage(n=500, samples=10)
-    assert on_page.table(on_page.run()).equals(plain.table(plain.run()))
+    view = Coverage(n=500, samples=10)
+    while (stage := computation(view).latest()).done < 1:
+        computation(view).advance(stage)
+    assert view.table(stage.result).equals(view.table(view.run()))

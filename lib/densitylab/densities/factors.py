@@ -7,12 +7,15 @@ from functools import cached_property
 
 import numpy as np
 from numpy.polynomial import hermite_e
+from numpy.typing import NDArray
 from scipy import special
 
 from densitylab.arrays import Floats
 
 TABLE = np.linspace(0.0, 1.0, 2**16 + 1)
 """The points at which a factor is tabulated, for sampling and for finding extremes."""
+
+_GUIDE = 2**17
 
 
 class Factor(ABC):
@@ -39,11 +42,17 @@ class Factor(ABC):
         return (self._primitive(x) - start) / (end - start)
 
     def quantile(self, u: Floats) -> Floats:
-        """The inverse of the CDF, linear between the points of `TABLE`.
+        """The inverse of the CDF on [0, 1), linear between the points of `TABLE`.
 
         So every dyadic interval of length 2⁻¹⁶ or more has exactly its true probability.
         """
-        return np.interp(u, self._cdf_table, TABLE)
+        cdf = self._cdf_table
+        place = self._guide.take((u * _GUIDE).astype(np.intp)).astype(np.intp)
+        place += cdf[1:].take(place) <= u
+        further = np.flatnonzero(cdf[1:].take(place) <= u)
+        place[further] = np.searchsorted(cdf, u[further], side="right") - 1
+        below = cdf.take(place)
+        return (place + (u - below) / (cdf[1:].take(place) - below)) * TABLE[1]
 
     @cached_property
     def table(self) -> tuple[Floats, Floats]:
@@ -66,7 +75,13 @@ class Factor(ABC):
 
     @cached_property
     def _cdf_table(self) -> Floats:
-        return np.maximum.accumulate(self.cdf(TABLE))
+        return np.maximum.accumulate(np.r_[0, self.cdf(TABLE[1:-1]).clip(0, 1), 1])
+
+    @cached_property
+    def _guide(self) -> NDArray[np.uint16]:
+        """Where to start looking in the CDF's table: `np.interp` takes five times as long."""
+        starts = np.arange(_GUIDE) / _GUIDE
+        return (np.searchsorted(self._cdf_table, starts, side="right") - 1).astype(np.uint16)
 
 
 @dataclass(frozen=True)

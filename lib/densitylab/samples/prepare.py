@@ -72,7 +72,7 @@ def prepare(x: ArrayLike, support: ArrayLike | list[Any] | None = None) -> Prepa
         raise InputError(f"The sample has {n} rows and {d} columns: it needs one row per point.")
     names = [f"Column {name!r}" for name in getattr(x, "columns", range(1, d + 1))]
     limits = _support([None] * d if support is None else support, d)
-    columns, ranges, spreads, remarks = zip(
+    columns, ranges, fitting, spreads, remarks = zip(
         *(_column(points, a, names[a], limits[a]) for a in range(d)), strict=True
     )
     box, notes = Box(*np.transpose(ranges)), [note for column in remarks for note in column]
@@ -85,8 +85,8 @@ def prepare(x: ArrayLike, support: ArrayLike | list[Any] | None = None) -> Prepa
         np.subtract(column, box.low[a], out=unit[:, a])
         with np.errstate(over="ignore"):
             unit[:, a] /= box.high[a] - box.low[a]
-    if unit.min() < 0 or unit.max() > 1:
-        unit = unit[in_unit_cube(unit)]
+    if not all(fitting) and not (inside := in_unit_cube(unit)).all():
+        unit = unit[inside]
         if not len(unit):
             raise InputError("No point of the sample lies inside the support: check its limits.")
         outside = "1 point lies" if n - len(unit) == 1 else f"{n - len(unit):,} points lie"
@@ -110,6 +110,7 @@ def _support(support: ArrayLike | list[Any], d: int) -> list[Floats | None]:
 class _Column(NamedTuple):
     values: Floats
     side: tuple[float, float]
+    within_side: bool
     spread: float
     notes: list[str]
 
@@ -135,15 +136,21 @@ def _column(points: Floats, axis: int, name: str, limits: Floats | None) -> _Col
         ordered, least, most = np.sort(thinned(x)), float(x.min()), float(x.max())
         notes.append(f"{name} is rounded to {rounding.steps}: each value is spread over its step.")
     if limits is not None:
-        return _Column(x, (limits[0], limits[1]), 1.0, notes)
+        return _Column(
+            x, (limits[0], limits[1]), limits[0] <= least and most <= limits[1], 1.0, notes
+        )
     low, high = fences(ordered, *points.shape)
-    kept = slice(None) if low <= least and most <= high else (low <= x) & (x <= high)
+    all_kept = low <= least and most <= high
+    kept = slice(None) if all_kept else (low <= x) & (x <= high)
     ordered = ordered[(low <= ordered) & (ordered <= high)]
     if rounding:
         side = float(rounding.starts[kept].min()), float(rounding.ends[kept].max())
     else:
-        side = _widened(x[kept], ordered)
-    return _Column(x, side, (side[1] - side[0]) / (bulk_width(ordered) or math.inf), notes)
+        bulk = x[kept]
+        ends = (least, most) if all_kept else (float(bulk.min()), float(bulk.max()))
+        side = _widened(*ends, len(bulk), ordered)
+    spread = (side[1] - side[0]) / (bulk_width(ordered) or math.inf)
+    return _Column(x, side, side[0] <= least and most <= side[1], spread, notes)
 
 
 def _spread(x: Floats, rounding: Rounding, limits: Floats | None, axis: int) -> Floats:
@@ -154,10 +161,10 @@ def _spread(x: Floats, rounding: Rounding, limits: Floats | None, axis: int) -> 
     return np.where((low <= x) & (x <= high), starts + shares * (ends - starts), x)
 
 
-def _widened(x: Floats, ordered: Floats) -> tuple[float, float]:
-    """The range of the values, widened by about one gap between them."""
-    least, most, k = float(x.min()), float(x.max()), stragglers(ordered, len(x))
+def _widened(least: float, most: float, n: int, ordered: Floats) -> tuple[float, float]:
+    """The range of n values, widened by about one gap between them."""
+    k = stragglers(ordered, n)
     # Where the data stop abruptly, the gaps at that edge are far below the mean gap.
-    gap, outer = (most - least) / len(x), max(1, k) * len(x) / len(ordered)
+    gap, outer = (most - least) / n, max(1, k) * n / len(ordered)
     below, above = (ordered[k] - least) / outer, (most - ordered[-1 - k]) / outer
     return least - min(gap, float(below)), most + min(gap, float(above))

@@ -7,6 +7,7 @@ import numpy as np
 
 from densitylab.arrays import Floats, thinned
 from densitylab.errors import InputError
+from densitylab.progress import tracked
 from densitylab.samples.ties import distinct_values
 from densitylab.supnorm.counts import Counter
 from densitylab.supnorm.model import Model, Windows, dyadic_model
@@ -99,7 +100,8 @@ def fit_partitions(
 def fit_sample(models: list[Model], points: Floats, n: int) -> list[Candidate]:
     """The ℓ-estimator on each of these models, which come coarsest first."""
     counter = Counter(points, n)
-    return fit_models(models, [counter.masses(model.windows) for model in reversed(models)][::-1])
+    finest_first = tracked(models[::-1], "Counting the points in every window")
+    return fit_models(models, [counter.masses(model.windows) for model in finest_first][::-1])
 
 
 def zero_function(d: int, mass_in_cube: float) -> Candidate:

@@ -6,6 +6,7 @@ import numpy as np
 
 from densitylab.arrays import Floats
 from densitylab.densities.density import Density
+from densitylab.progress import tracked
 from densitylab.supnorm.candidates import fit_partitions
 from densitylab.supnorm.loss import Ruler
 from densitylab.supnorm.one_model import Candidate
@@ -37,6 +38,7 @@ def full_contest(
     errors = None
     if truth is not None:
         ruler = Ruler(truth)
-        errors = np.array([ruler.error(candidate.function).size for candidate in candidates])
+        measured = tracked(candidates, "Measuring every fit's error")
+        errors = np.array([ruler.error(candidate.function).size for candidate in measured])
     table = Tournament(candidates).table()
     return Contest(candidates, table, penalties(candidates, n, constants), errors)

@@ -1,7 +1,8 @@
 """The empirical measure of windows. These masses are all that the estimator sees of a sample."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import product
 
 import numpy as np
 
@@ -24,7 +25,7 @@ def _atom_count(axis: Windows) -> int:
 
 @lru_cache(maxsize=1024)
 def _is_even(axis: Windows) -> bool:
-    """Whether the atoms are of equal length, so that those of half the cells are sums of pairs."""
+    """Whether the atoms are of equal length, so that those of fewer cells are sums of them."""
     lengths = np.diff(_atoms(axis.side, axis.positions)[0])
     return bool(np.ptp(lengths) < 1e-12)
 
@@ -60,28 +61,33 @@ class Counter:
 
     def _coarsen_or_bin(self, windows: tuple[Windows, ...]) -> Floats:
         shape = [_atom_count(axis) for axis in windows]
-        for a, axis in enumerate(windows):
-            halved = Windows(2 * axis.cells, axis.side, axis.positions)
-            finer = self._histograms.get((*windows[:a], halved, *windows[a + 1 :]))
+        for factor, (a, axis) in product((2, 3, 4), enumerate(windows)):
+            split = Windows(factor * axis.cells, axis.side, axis.positions)
+            finer = self._histograms.get((*windows[:a], split, *windows[a + 1 :]))
             if finer is not None and _is_even(axis):
-                pairs = finer.reshape(math.prod(shape[: a + 1]), 2, -1)
-                return (pairs[:, 0] + pairs[:, 1]).reshape(shape)
-        flat = self._atom_index(0, windows[0]).astype(np.intp)
+                parts = finer.reshape(math.prod(shape[: a + 1]), factor, -1)
+                return reduce(np.add, parts.swapaxes(0, 1)).reshape(shape)
+        histogram = np.zeros(math.prod(shape))
+        flat = self._atom_index(0, windows[0]).astype(np.min_scalar_type(len(histogram)))
         for a in range(1, len(windows)):
             flat *= shape[a]
             flat += self._atom_index(a, windows[a])
-        return np.bincount(flat, minlength=math.prod(shape)).reshape(shape).astype(float)
+        np.add.at(histogram, flat, 1.0)  # `bincount` would first widen the indices
+        return histogram.reshape(shape)
 
     def _atom_index(self, a: int, axis: Windows) -> Ints:
         if (a, axis) not in self._indices:
             x, count = self._columns[a], _atom_count(axis)
             narrow = np.min_scalar_type(count)  # every level's indices are kept
             if _is_even(axis):
-                index = (x * count).astype(narrow)
+                index = np.multiply(x, count, out=np.empty(len(x), narrow), casting="unsafe")
             else:
                 cuts = _atoms(axis.side, axis.positions)[0]
-                within, cell = np.modf(x * axis.cells)
-                atom = np.searchsorted(cuts, within, side="right") - 1
-                index = (cell * (len(cuts) - 1) + atom).astype(narrow)
+                within = x * axis.cells
+                index = within.astype(narrow)
+                within -= index
+                index *= len(cuts) - 1
+                for cut in cuts[1:-1]:
+                    index += within >= cut
             self._indices[a, axis] = np.minimum(index, count - 1, out=index)
         return self._indices[a, axis]

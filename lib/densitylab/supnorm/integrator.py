@@ -9,9 +9,11 @@ import numpy as np
 
 from densitylab.arrays import Floats
 from densitylab.supnorm.model import Windows
-from densitylab.supnorm.piecewise import Basis, Matrix, Piecewise, along_first_axis
+from densitylab.supnorm.piecewise import Basis, Matrix, along_first_axis
 
 Blocks = Callable[[Basis, Windows], Matrix]
+Order = tuple[int, ...]
+Step = Callable[[Floats], Floats]
 
 _WHOLE_ENTRIES = 2**14
 _KEPT_SIZE = 2**15
@@ -29,7 +31,7 @@ def _kept_block(basis: Basis, windows: Windows) -> Matrix:
     return basis.integrals(*windows.intervals)
 
 
-def axis_integral(basis: Basis, windows: Windows, blocks: Blocks) -> Callable[[Floats], Floats]:
+def axis_integral(basis: Basis, windows: Windows, blocks: Blocks) -> Step:
     """What `along_first_axis` does with the whole matrix, without building a large one.
 
     That matrix repeats one block for each cell of the coarser partition, and the block depends
@@ -53,25 +55,20 @@ def axis_integral(basis: Basis, windows: Windows, blocks: Blocks) -> Callable[[F
 class Integrator:
     """Integrates one function over the windows of any model, reusing what models have in common.
 
-    It takes the function's finest axis first, which keeps the partial results small. So the axes
-    of a result come in that `order`. Windows are named by their place in a shared list.
+    It takes the axes in `order`, and so do its results. `step` is `axis_integral`, for a basis and
+    windows that are given by number.
     """
 
-    def __init__(self, function: Piecewise, windows: list[Windows], blocks: Blocks) -> None:
-        bases = function.bases
-        self.order = tuple(sorted(range(len(bases)), key=lambda axis: -bases[axis].size))
-        self._bases = [bases[axis] for axis in self.order]
-        self._windows, self._blocks = windows, blocks
-        start = np.ascontiguousarray(function.coefficients.transpose(self.order))
+    def __init__(
+        self, coefficients: Floats, bases: list[int], order: Order, step: Callable[[int, int], Step]
+    ) -> None:
+        self._bases, self._step = [bases[axis] for axis in order], step
+        start = np.ascontiguousarray(coefficients.transpose(order))
         self._partial: dict[tuple[int, ...], Floats] = {(): start}
-        self._steps: dict[tuple[int, int], Callable[[Floats], Floats]] = {}
 
     def masses(self, axes: tuple[int, ...]) -> Floats:
         """Integrate over the leading axes, given in `order`, of some model's windows."""
-        leading, step = axes[:-1], (len(axes) - 1, axes[-1])
-        if leading not in self._partial:
-            self._partial[leading] = self.masses(leading)
-        if step not in self._steps:
-            basis, windows = self._bases[step[0]], self._windows[step[1]]
-            self._steps[step] = axis_integral(basis, windows, self._blocks)
-        return self._steps[step](self._partial[leading]).ravel()
+        leading = axes[:-1]
+        if (done := self._partial.get(leading)) is None:
+            done = self._partial[leading] = self.masses(leading)
+        return self._step(self._bases[len(leading)], axes[-1])(done).ravel()

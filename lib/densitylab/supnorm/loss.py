@@ -1,15 +1,17 @@
 """The sup-norm distance from an estimate to a known truth, and where it is reached."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from densitylab.arrays import Floats
 from densitylab.densities.density import Density
-from densitylab.supnorm.piecewise import Basis, Matrix, Piecewise, along_axes
+from densitylab.supnorm.piecewise import Basis, Matrix, Piecewise, along_axes, shrinking_first
 
 _LANDMARK_BINS = {1: 2048, 2: 32, 3: 8}
 _LINE_BINS = 512
+_SLAB = 2**17
 
 _Axis = tuple[Floats, Matrix, Floats]
 """Coordinates along one axis, with a basis and the truth's factors evaluated there."""
@@ -58,14 +60,30 @@ class Ruler:
         return peak
 
     def _search(self, estimate: Piecewise, other: Piecewise | None, grid: list[_Axis]) -> Peak:
-        coordinates, matrices, factors = zip(*grid, strict=True)
-        errors = np.maximum(along_axes(matrices, estimate.coefficients), 0)
-        if other is None:
-            errors -= self._truth.combine(factors)
-        else:
-            errors -= np.maximum(along_axes(matrices, other.coefficients), 0)
+        """A large grid goes in slabs across its longest axis, small enough for the cache."""
+        lengths = [len(x) for x, _, _ in grid]
+        rows = max(1, _SLAB * max(lengths) // math.prod(lengths))
+        if rows >= max(lengths):
+            return self._peak(estimate, other, grid)
+        axis = lengths.index(max(lengths))
+        slabs = (
+            [*grid[:axis], _part(grid[axis], start, rows), *grid[axis + 1 :]]
+            for start in range(0, lengths[axis], rows)
+        )
+        return max((self._peak(estimate, other, slab) for slab in slabs), key=lambda p: p.size)
+
+    def _peak(self, estimate: Piecewise, other: Piecewise | None, grid: list[_Axis]) -> Peak:
+        order = shrinking_first(estimate.coefficients.shape, [len(x) for x, _, _ in grid])
+        _, matrices, factors = zip(*(grid[axis] for axis in order), strict=True)
+
+        def positive_part(function: Piecewise) -> Floats:
+            values = along_axes(matrices, function.coefficients.transpose(order))
+            return np.maximum(values, 0, out=values)
+
+        errors = positive_part(estimate)
+        errors -= self._truth.combine(factors) if other is None else positive_part(other)
         place = np.unravel_index(np.abs(errors, out=errors).argmax(), errors.shape)
-        point = tuple(float(x[k]) for x, k in zip(coordinates, place, strict=True))
+        point = tuple(float(grid[axis][0][k]) for axis, k in sorted(zip(order, place, strict=True)))
         return Peak(float(errors[place]), point)
 
     def _axis(self, axis: int, basis: Basis, bins: int) -> _Axis:
@@ -81,6 +99,9 @@ class Ruler:
 
 def _only(axis: _Axis, x: float) -> _Axis:
     """Reduce an axis of the grid to one of its coordinates."""
-    coordinates, matrix, factors = axis
-    k = int(np.searchsorted(coordinates, x))
-    return coordinates[k : k + 1], matrix[k : k + 1], factors[:, k : k + 1]
+    return _part(axis, int(np.searchsorted(axis[0], x)), 1)
+
+
+def _part(axis: _Axis, start: int, count: int) -> _Axis:
+    (coordinates, matrix, factors), rows = axis, slice(start, start + count)
+    return coordinates[rows], matrix[rows], factors[:, rows]

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -31,10 +32,21 @@ def along_axes(matrices: Sequence[Matrix], tensor: Floats) -> Floats:
     return tensor.reshape([matrix.shape[0] for matrix in matrices])
 
 
+def shrinking_first(before: Sequence[int], after: Sequence[int]) -> tuple[int, ...]:
+    """The order of axes that keeps partial results smallest, on the way between two shapes."""
+    return tuple(sorted(range(len(before)), key=lambda axis: after[axis] / before[axis]))
+
+
 def along_first_axis(matrix: Matrix, tensor: Floats) -> Floats:
     """Apply a matrix to a tensor's first axis and move that axis last. Only the order is kept."""
     columns = tensor.reshape(matrix.shape[1], -1)
     return np.dot(columns.T, matrix.T) if isinstance(matrix, np.ndarray) else (matrix @ columns).T
+
+
+@cache
+def _primitives(degree: int) -> Floats:
+    """Of the Legendre polynomials (columns), in those of one degree more (rows)."""
+    return np.asarray(legendre.legint(np.eye(degree + 1)), dtype=float)
 
 
 @dataclass(frozen=True)
@@ -72,8 +84,8 @@ class Basis:
         cell = first[row] + np.arange(len(row)) - (np.cumsum(spanned) - spanned)[row]
         limits = 2 * np.clip(np.stack([starts[row], ends[row]]) * self.cells - cell, 0, 1) - 1
         low, high = legendre.legvander(limits, self.degree + 1)
-        primitives = legendre.legint(np.eye(self.degree + 1))
-        return self._matrix(spanned, cell, (high - low) @ primitives / (2 * self.cells))
+        entries = (high - low) @ _primitives(self.degree) / (2 * self.cells)
+        return self._matrix(spanned, cell, entries)
 
     def _matrix(self, cells_per_row: Ints, cell: Ints, entries: Floats) -> Matrix:
         rows, width = len(cells_per_row), self.degree + 1

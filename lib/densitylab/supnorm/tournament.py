@@ -10,19 +10,18 @@ and the winner minimises the criterion max_q [T(p, q) − pen(q)] + pen(p).
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from densitylab.arrays import Floats, Ints
-from densitylab.supnorm.integrator import Integrator, axis_integral, integral_block
+from densitylab.arrays import Floats
+from densitylab.progress import tracked
+from densitylab.supnorm.gaps import Gaps
 from densitylab.supnorm.one_model import Candidate
 
 _TIE = 1e-9
 """Relative differences below this are rounding. The first in the list then stands."""
-
-_KEPT_INTEGRATORS = 16
 
 
 class Duel(NamedTuple):
@@ -40,110 +39,88 @@ class Duel(NamedTuple):
     """The witness, as an argument for the owner's `Model.window`."""
 
 
-class _Layout(NamedTuple):
-    """A candidate's windows with their axes in some order: names, own masses and flat indices."""
-
-    axes: tuple[int, ...]
-    masses: Floats
-    indices: Ints
-
-
 class Tournament:
     """The duels among candidates. Each is fought on demand, in time linear in their windows."""
 
     def __init__(self, candidates: Sequence[Candidate]) -> None:
         self.candidates = tuple(candidates)
-        self._windows = list({axis: None for c in candidates for axis in c.model.windows})
-        self._names = {axis: name for name, axis in enumerate(self._windows)}
-        self._blocks = cache(integral_block)
-        self._own = [self._own_masses(candidate) for candidate in candidates]
-        self._integrators: dict[int, Integrator] = {}
-        self._layouts: dict[tuple[int, tuple[int, ...]], _Layout] = {}
+        self._gaps = Gaps(candidates)
+        self._h = [c.model.h for c in candidates]
+        self._volumes = [c.model.window_volume for c in candidates]
+        self._misfits = [
+            own - c.empirical for own, c in zip(self._gaps.own, candidates, strict=True)
+        ]
 
     def duel(self, p: int, q: int) -> Duel:
-        first, second = min(p, q), max(p, q)
-        return self._settle(p, q, self._widest_gap(second, first), self._widest_gap(first, second))
+        return self._settle(p, q, self._gaps.widest(q, p), self._gaps.widest(p, q))
 
     def table(self) -> Floats:
         """T(p, q) for all pairs, with p along the rows."""
-        count = len(self.candidates)
-        gaps = [[self._widest_gap(p, q) for q in range(count)] for p in range(count)]
-        table = np.zeros((count, count))
-        for p in range(count):
-            for q in range(p + 1, count):
-                table[p, q], table[q, p], *_ = self._settle(p, q, gaps[q][p], gaps[p][q])
+        everyone = range(len(self.candidates))
+        gaps = [
+            [self._gaps.widest(p, q) for q in everyone]
+            for p in tracked(everyone, "Fighting every duel")
+        ]
+        table = np.zeros((len(everyone), len(everyone)))
+        for p, q in combinations(everyone, 2):
+            table[p, q], table[q, p], *_ = self._settle(p, q, gaps[q][p], gaps[p][q])
         return table
 
     def winner(self, penalties: Floats) -> int:
         """The same choice as `first_minimum(criteria(self.table(), penalties), penalties)`.
 
-        It takes far fewer duels: candidates come by rising penalty, meet first the rivals that
-        beat earlier ones, and are dropped once they cannot have the least criterion.
+        It takes far fewer duels. Every criterion has a floor, which duels raise. Only the candidate
+        with the lowest floor fights, first against the rivals that last raised one. Once it has met
+        them all, its floor is its criterion.
         """
-        order = np.argsort(penalties, kind="stable").tolist()
-        pen, rivals = penalties.tolist(), list(order)
-        best, least = order[0], math.inf
-        for p in order:
-            criterion, hardest = 0.0, p  # T(p, p) = 0
+        slack = self._slack()
+        floors = criteria(-np.maximum(slack, slack.T), penalties).clip(min=0)  # T(p, p) = 0
+        pen, rivals = penalties.tolist(), np.argsort(penalties, kind="stable").tolist()
+        met, waiting, least = [{p} for p in range(len(pen))], floors.copy(), math.inf
+        while not _below(least, waiting.item(p := int(waiting.argmin()))) and waiting[p] < math.inf:
             for q in rivals:
-                if not _below(criterion, least):
-                    break
-                if q != p and (value := self.duel(p, q).statistic - pen[q] + pen[p]) > criterion:
-                    criterion, hardest = value, q
-            if _below(criterion, least):
-                best, least = p, criterion
-            rivals.remove(hardest)
-            rivals.insert(0, hardest)
-        return best
+                if q not in met[p]:
+                    met[p].add(q)
+                    enough = floors.item(p) - pen[p] + pen[q]
+                    if (statistic := self._at_least(enough, p, q, slack.item(p, q))) > enough:
+                        waiting[p] = floors[p] = statistic - pen[q] + pen[p]
+                        rivals.insert(0, rivals.pop(rivals.index(q)))
+                        break
+            else:
+                least, waiting[p] = min(least, floors.item(p)), math.inf
+        return first_minimum(floors, penalties)
 
-    def _settle(
-        self, p: int, q: int, on_first: tuple[int, float], on_second: tuple[int, float]
-    ) -> Duel:
-        """Choose the witness between the best window of the earlier and of the later candidate."""
-        first, second = min(p, q), max(p, q)
-        models = self.candidates[first].model, self.candidates[second].model
-        h = min(models[0].h, models[1].h)
-        scales = models[0].window_volume + h, models[1].window_volume + h
-        if _below(abs(on_first[1]) / scales[0], abs(on_second[1]) / scales[1]):
-            owner, (window, gap), scale = second, on_second, scales[1]
-        else:
-            owner, (window, gap), scale = first, on_first, scales[0]
-        # `gap` is the visitor's mass in the witness less the owner's.
-        misfit = self._own[owner].item(window) - self.candidates[owner].empirical.item(window)
-        sign = (gap > 0) - (gap < 0)
-        owners, visitors = -sign * misfit / scale, sign * (misfit + gap) / scale
-        pair = (owners, visitors) if owner == p else (visitors, owners)
-        return Duel(*pair, abs(gap) / scale, owner, window)
+    def _slack(self) -> Floats:
+        """For each p (row) and q, the most that |T(p, q)| can be if the witness is p's window.
 
-    def _widest_gap(self, visitor: int, owner: int) -> tuple[int, float]:
-        """The owner's window where the two differ most, and the signed difference in mass."""
-        integrator = self._integrators.get(visitor) or self._new_integrator(visitor)
-        key = owner, integrator.order
-        axes, own, indices = self._layouts.get(key) or self._new_layout(*key)
-        gaps = integrator.masses(axes) - own
-        place = abs(gaps).argmax()
-        return indices.item(place), gaps.item(place)
+        T(q, p) is then at least minus that, since it is the distance less T(p, q).
+        """
+        worst = np.array([[abs(misfit).max()] for misfit in self._misfits])
+        return worst / (np.array(self._volumes)[:, None] + np.minimum.outer(self._h, self._h))
 
-    def _own_masses(self, candidate: Candidate) -> Floats:
-        masses, windows = candidate.function.coefficients, candidate.model.windows
-        for basis, axis in zip(candidate.function.bases, windows, strict=True):
-            masses = axis_integral(basis, axis, self._blocks)(masses)
-        return masses.reshape([axis.count for axis in windows])
+    def _at_least(self, floor: float, p: int, q: int, slack: float) -> float:
+        """max(T(p, q), floor). Often a look at q's windows shows that p's cannot matter."""
+        on_q = self._gaps.widest(p, q)
+        if max(slack, self._witnessed(p, q, *on_q).statistic) <= floor:
+            return floor
+        return max(self._settle(p, q, self._gaps.widest(q, p), on_q).statistic, floor)
 
-    def _new_integrator(self, p: int) -> Integrator:
-        if len(self._integrators) > _KEPT_INTEGRATORS:
-            del self._integrators[next(iter(self._integrators))]
-        self._integrators[p] = Integrator(self.candidates[p].function, self._windows, self._blocks)
-        return self._integrators[p]
+    def _settle(self, p: int, q: int, on_p: tuple[int, float], on_q: tuple[int, float]) -> Duel:
+        """Choose the witness between the best window of p and that of q."""
+        h = min(self._h[p], self._h[q])
+        own, other = abs(on_p[1]) / (self._volumes[p] + h), abs(on_q[1]) / (self._volumes[q] + h)
+        if _below(own, other) if p < q else not _below(other, own):
+            return self._witnessed(p, q, *on_q)
+        reverse, statistic, distance, owner, window = self._witnessed(q, p, *on_p)
+        return Duel(statistic, reverse, distance, owner, window)
 
-    def _new_layout(self, p: int, order: tuple[int, ...]) -> _Layout:
-        own, windows = self._own[p], self.candidates[p].model.windows
-        self._layouts[p, order] = _Layout(
-            tuple(self._names[windows[axis]] for axis in order),
-            own.transpose(order).ravel(),
-            np.arange(own.size).reshape(own.shape).transpose(order).ravel(),
+    def _witnessed(self, visitor: int, owner: int, window: int, gap: float) -> Duel:
+        """The visitor's duel, were the witness this window, where it has `gap` more mass."""
+        scale = self._volumes[owner] + min(self._h[visitor], self._h[owner])
+        misfit, sign = self._misfits[owner].item(window), (gap > 0) - (gap < 0)
+        return Duel(
+            sign * (misfit + gap) / scale, -sign * misfit / scale, abs(gap) / scale, owner, window
         )
-        return self._layouts[p, order]
 
 
 def criteria(table: Floats, penalties: Floats) -> Floats:
@@ -153,7 +130,8 @@ def criteria(table: Floats, penalties: Floats) -> Floats:
 
 def first_minimum(values: Floats, penalties: Floats) -> int:
     """The index of the least criterion. Among ties, the one with the least penalty."""
-    tied = np.flatnonzero([not _below(values.min(), value) for value in values])
+    least = float(values.min())
+    tied = np.flatnonzero([not _below(least, value) for value in values.tolist()])
     return int(tied[penalties[tied].argmin()])
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from html import escape
 
 import streamlit as st
 
 from densitylab import index
 from densitylab.index import Entry, Part, Term
-from densitylab.ui import link
+from densitylab.ui import link, projector
 from densitylab.ui.controls import mirrored
 from densitylab.ui.text import plain
 from densitylab.views.codec import VERSION, VERSION_KEY, split_link
@@ -27,6 +28,16 @@ def chosen() -> str:
         return key
     plain(f"The index has no entry {key[:_LONGEST_SEARCH]!r}. Choose one below.", "notice")
     return first
+
+
+def heading(key: str) -> None:
+    """The page's title. On a projector, Previous and Next go through the whole index."""
+    tour = [None, *index.entries(), GLOSSARY, CITE, None]
+    moves = (tour[tour.index(key) + way] for way in (-1, 1))
+    projector.heading(
+        "The two papers, result by result",
+        *(partial(_turn, move) if move else None for move in moves),
+    )
 
 
 def choose_part(key: str) -> None:
@@ -167,6 +178,11 @@ def _html(text: str) -> str:
 def _open(key: str) -> None:
     link.drop("search")
     st.query_params["entry"] = key
+
+
+def _turn(key: str) -> None:
+    _open(key)
+    st.rerun()
 
 
 def _search(query: str) -> None:

@@ -7,13 +7,11 @@ import streamlit as st
 
 from densitylab.lessons.model import Answer, Prediction, Scene
 from densitylab.ui import link, projector
-from densitylab.ui.budget import within_budget
 from densitylab.ui.course import Place, signpost
 from densitylab.ui.layout import strip
 from densitylab.ui.page import Page, live
 from densitylab.views.base import View
 from densitylab.views.codec import decode, to_link
-from densitylab.views.wasserstein.simulation import Simulation
 
 ANSWER_KEY, REVEALED = "answer", "shown"
 """In people's links: an answer's number, counted from 1, or the choice to see without one."""
@@ -81,9 +79,7 @@ def _tell(asked: Prediction, number: str | None, controls: tuple[str, ...]) -> N
 
 
 def _view(scene: Scene, choices: Mapping[str, str]) -> tuple[View[Any], list[str]]:
-    kind = scene.view_type
-    guarded = within_budget(kind) if issubclass(kind, Simulation) else kind
-    return decode(guarded, {**scene.texts, **choices})
+    return decode(scene.view_type, {**scene.texts, **choices})
 
 
 def _show_setting(scene: Scene | None) -> None:

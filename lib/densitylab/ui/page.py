@@ -17,6 +17,7 @@ from densitylab.ui.points import show_table
 from densitylab.ui.results import computation
 from densitylab.ui.share import share_panel
 from densitylab.ui.text import plain
+from densitylab.ui.waiting import waiting
 from densitylab.views.base import Picture, Result, Stage, View
 from densitylab.views.codec import decode
 
@@ -101,8 +102,8 @@ def live(view: View[Result], complaints: Sequence[str] = ()) -> Iterator[Page[Re
         for complaint in complaints:
             plain(complaint, "notice")
         try:
-            with st.container(key="working"), st.spinner("Computing…", show_time=True):
-                stage = computation(view).latest()
+            with waiting() as listener:
+                stage = computation(view).latest(listener)
         except InputError as error:
             plain(str(error), "notice")
             st.stop()

@@ -6,39 +6,62 @@ from typing import Any
 import streamlit as st
 
 from densitylab.errors import InputError
+from densitylab.progress import Listener, Progress, listening
+from densitylab.ui.budget import require_within_budget
 from densitylab.views.base import Stage, View
 from densitylab.views.codec import result_key
+
+_POLL_SECONDS = 0.2
+
+
+def _ignore(progress: Progress) -> None:
+    pass
 
 
 class Computation:
     """One view's stages. Whoever is waiting advances them, so work stops when all have left."""
 
     def __init__(self, view: View[Any]) -> None:
+        require_within_budget(view)
         self._view = view
         self._stages = view.stages()
         self._latest: Stage[Any] | None = None
         self._refusal: str | None = None
+        self._progress: Progress | None = None
         self._lock = threading.Lock()
 
-    def latest(self) -> Stage[Any]:
-        """The newest stage, computing the first if need be. Raises a stage's InputError."""
+    def latest(self, listener: Listener = _ignore) -> Stage[Any]:
+        """The newest stage, computing the first if need be. Raises a stage's InputError.
+
+        If the listener raises, as when its visitor has left, another who waits begins again.
+        """
         while (stage := self._latest) is None or self._refusal is not None:
             if self._refusal is not None:
                 raise InputError(self._refusal)
-            self.advance(None)
+            self.advance(None, listener)
         return stage
 
-    def advance(self, seen: Stage[Any] | None) -> None:
+    def advance(self, seen: Stage[Any] | None, listener: Listener = _ignore) -> None:
         """Compute the stage after `seen`, unless another visitor has done so meanwhile."""
-        with self._lock:
+
+        def tell_everyone(progress: Progress) -> None:
+            self._progress = progress
+            listener(progress)
+
+        while not self._lock.acquire(timeout=_POLL_SECONDS):
+            if progress := self._progress:
+                listener(progress)
+        try:
             if self._latest is seen and self._refusal is None:
-                try:
+                with listening(tell_everyone):
                     self._latest = next(self._stages)
-                except InputError as error:
-                    self._refusal = str(error)
-                except BaseException:
-                    self._stages, self._latest = self._view.stages(), None
-                    raise
+        except InputError as error:
+            self._refusal = str(error)
+        except BaseException:
+            self._stages, self._latest = self._view.stages(), None
+            raise
+        finally:
+            self._lock.release()
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)

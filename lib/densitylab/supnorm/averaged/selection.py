@@ -8,6 +8,7 @@ import numpy as np
 
 from densitylab.arrays import Floats
 from densitylab.errors import InputError
+from densitylab.progress import tracked
 from densitylab.supnorm.averaged.smoother import SHIFTS, averaged_means
 from densitylab.supnorm.averaged.splines import Splines, from_means
 from densitylab.supnorm.candidates import useful_depth
@@ -64,8 +65,11 @@ def fit_widths(points: Floats, n: int, degrees: tuple[int, ...]) -> list[Candida
     most = min(
         2 ** (useful_depth(points, (0,) * d) + 1) * _WINDOW_STEPS**d, most_cells(d) * SHIFTS**d
     )
-    counter = Counter(points, n)
-    return [_candidate(counter, steps, degrees) for steps in reversed(_step_counts(d, most))][::-1]
+    counter, grids = Counter(points, n), _step_counts(d, most)
+    if d == 1:  # one pass then serves both families. With more axes their common grid is too large.
+        counter.masses((Windows(math.lcm(*(steps for (steps,) in grids)), 1.0, 1),))
+    finest_first = tracked(grids[::-1], "Fitting at every width")
+    return [_candidate(counter, steps, degrees) for steps in finest_first][::-1]
 
 
 def most_cells(d: int) -> int:

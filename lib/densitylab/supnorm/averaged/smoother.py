@@ -59,14 +59,19 @@ def _cell_by_cell(steps: int, degree: int) -> Floats:
     for start in range(1 - SHIFTS, steps):
         low, high = min(start, steps - SHORTEST_FIT), max(start + SHIFTS, SHORTEST_FIT)
         used = np.arange(max(low, 0), min(high, steps))
-        edges = np.linspace(0, 1, len(used) + 1)
-        design = np.asarray(Basis(1, degree).integrals(edges[:-1], edges[1:]))
-        root = np.sqrt(_taper(used, low, high))
-        fit = design @ np.linalg.pinv(design * root[:, None]) * root
+        fit = _weighted_fit(tuple(_taper(used, low, high)), degree)
         share = _taper(used, start, start + SHIFTS)
         total[np.ix_(used, used)] += share[:, None] * fit
         weight[used] += share
     return total / weight[:, None]
+
+
+@lru_cache(maxsize=256)
+def _weighted_fit(weights: tuple[float, ...], degree: int) -> Floats:
+    """The matrix that takes means on equal steps to those of their least-squares polynomial."""
+    edges, root = np.linspace(0, 1, len(weights) + 1), np.sqrt(weights)
+    design = np.asarray(Basis(1, degree).integrals(edges[:-1], edges[1:]))
+    return design @ np.linalg.pinv(design * root[:, None]) * root
 
 
 def _taper(steps: np.ndarray, start: int, end: int) -> Floats:

@@ -38,9 +38,7 @@ class Splines(Basis):
 
 @lru_cache(maxsize=64)
 def _to_legendre(cells: int) -> sparse.csr_array:
-    columns = np.repeat(np.arange(cells), 3)[:, None] + np.arange(3)
-    entries = np.tile(_IN_LEGENDRE.ravel(), cells), columns.ravel(), 3 * np.arange(3 * cells + 1)
-    return sparse.csr_array(entries, (3 * cells, cells + 2))
+    return _three_in_a_row(np.tile(_IN_LEGENDRE, (cells, 1)), np.repeat(np.arange(cells), 3))
 
 
 @lru_cache(maxsize=64)
@@ -49,10 +47,15 @@ def from_means(cells: int) -> Matrix:
 
     A coefficient is (8 × a mean − its two neighbours)/6, with means past the ends extrapolated.
     """
-    extended = sparse.lil_array(sparse.eye_array(cells + 4, cells, k=-2))
-    beyond = np.array([[6.0, -8.0, 3.0], [3.0, -3.0, 1.0]])
-    extended[:2, :3], extended[-2:, -3:] = beyond, np.flip(beyond)
-    sharpen = sparse.diags_array(
-        [-1 / 6, 8 / 6, -1 / 6], offsets=[0, 1, 2], shape=(cells + 2, cells + 4)
-    )
-    return quickest(sharpen @ extended.tocsr())
+    sharpen = np.array([-1, 8, -1]) / 6
+    extended = np.vstack([[[6, -8, 3], [3, -3, 1]], np.eye(3)])
+    entries = np.tile(sharpen, (cells + 2, 1))
+    entries[:2] = sharpen @ extended[:3], sharpen @ extended[1:4]
+    entries[-2:] = np.flip(entries[:2])
+    return quickest(_three_in_a_row(entries, np.clip(np.arange(cells + 2) - 2, 0, cells - 3)))
+
+
+def _three_in_a_row(entries: Floats, firsts: Ints) -> sparse.csr_array:
+    """The matrix whose rows hold three neighbouring entries, from the columns `firsts` on."""
+    columns = firsts[:, None] + np.arange(3)
+    return sparse.csr_array((entries.ravel(), columns.ravel(), 3 * np.arange(len(firsts) + 1)))

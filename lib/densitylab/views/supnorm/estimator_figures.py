@@ -1,6 +1,7 @@
 """The figures of an estimate, its truth and its error. `cut` fixes the coordinates after x₁."""
 
 import math
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,7 +9,7 @@ import plotly.graph_objects as go
 from densitylab.arrays import Floats
 from densitylab.supnorm.split import ErrorSplit, Fields
 from densitylab.views import drawing as draw
-from densitylab.views.supnorm.fitted import curve_grid, pixel_grid
+from densitylab.views.supnorm.fitted import curve_grid, pixel_grid, worth_drawing
 from densitylab.views.words import number
 
 Cut = tuple[float, ...]
@@ -32,26 +33,23 @@ def _scales(split: ErrorSplit) -> tuple[float, float]:
 
 def curves(split: ErrorSplit, cut: Cut) -> go.Figure:
     (x, fields), (top, reach) = cross_section(split, cut), _scales(split)
-    below = {"yaxis": "y2"}
+
+    def curve(values: Floats, role: draw.Role, name: str, **style: Any) -> draw.Trace:
+        kept = worth_drawing(values)
+        return draw.line(x[kept], values[kept], role, name, **style)
+
+    below = {"yaxis": "y2", "line_width": 2}
     shaded = {"fill": "tozeroy", "fillcolor": draw.PEER.tint(0.2), "line_dash": "solid"}
     traces = [
-        draw.line(x, fields.truth, draw.TRUTH, "truth", line_width=2),
-        draw.line(x, fields.estimate, draw.ESTIMATE, "estimate", line_width=3),
-        draw.line(x, fields.error, draw.PEER, "error", line_width=2, **shaded, **below),
-        draw.line(
-            x,
-            fields.approximation,
-            draw.ORACLE,
-            "approximation",
-            line_width=2,
-            line_dash="dash",
-            **below,
-        ),
+        curve(fields.truth, draw.TRUTH, "truth", line_width=2),
+        curve(fields.estimate, draw.ESTIMATE, "estimate", line_width=3),
+        curve(fields.error, draw.PEER, "error", **shaded, **below),
+        curve(fields.approximation, draw.ORACLE, "approximation", line_dash="dash", **below),
     ]
     if cut == split.error.point[1:]:
         k = [abs(fields.error).argmax()]
         traces += [
-            draw.marks(x[k], fields.error[k], draw.BOUND, "worst point", **_CROSS, **below),
+            draw.marks(x[k], fields.error[k], draw.BOUND, "worst point", **_CROSS, yaxis="y2"),
             draw.line(
                 x[k * 2],
                 [fields.truth[k[0]], fields.estimate[k[0]]],

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from densitylab.arrays import Floats
+from densitylab.arrays import Floats, Ints
 from densitylab.densities.density import Density
 from densitylab.samples.prepare import Box
 from densitylab.supnorm.loss import with_cell_edges
@@ -78,18 +78,24 @@ def _ceiling(scene: Scene, values: Floats) -> float:
 
 
 def _outline(scene: Scene, estimate: Piecewise) -> tuple[Floats, Floats]:
-    """A curve in the data's units. A long one is thinned, but keeps every peak and trough."""
+    """A curve in the data's units."""
     unit = curve_grid(estimate.bases[0], scene.truth)
     values = np.maximum(estimate.on_grid([unit]), 0) / scene.box.volume
-    kept = np.arange(len(unit))
+    kept = worth_drawing(values)
+    return scene.box.from_unit(0, unit[kept]), values[kept]
+
+
+def worth_drawing(values: Floats) -> Ints:
+    """Which points of a curve to draw. A long one is thinned, but keeps every peak and trough."""
+    kept = np.arange(len(values))
     if len(kept) > 4 * _CURVE_GROUPS:
-        kept = np.flatnonzero(np.convolve(np.r_[1, values[1:-1], 1], np.ones(3), "same"))
+        kept = np.flatnonzero(np.convolve(np.r_[1, values[1:-1] != 0, 1], np.ones(3), "same"))
     if len(kept) > 4 * _CURVE_GROUPS:
         groups = np.array_split(kept, _CURVE_GROUPS)
         kept = np.unique(
             [(g[0], g[values[g].argmin()], g[values[g].argmax()], g[-1]) for g in groups]
         )
-    return scene.box.from_unit(0, unit[kept]), values[kept]
+    return kept
 
 
 def curves_figure(

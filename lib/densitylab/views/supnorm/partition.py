@@ -8,6 +8,7 @@ import pandas as pd
 
 from densitylab.arrays import Floats
 from densitylab.densities.catalogue import FAMILIES
+from densitylab.progress import tracked
 from densitylab.samples.prepare import Box, prepare
 from densitylab.supnorm.contest import Contest, full_contest
 from densitylab.supnorm.fit import select
@@ -246,7 +247,8 @@ def _contest(view: Partition) -> tuple[Scene, tuple[str, ...], Contest, Levels |
 def _moments(view: Partition) -> tuple[Moment, ...]:
     scene, _ = _sample(view, sizes(view.n, can_grow=True)[-1])
     ruler, moments = Ruler(scene.truth) if scene.truth else None, []
-    for n in sizes(view.n if ruler else scene.n, can_grow=ruler is not None):
+    frames = sizes(view.n if ruler else scene.n, can_grow=ruler is not None)
+    for n in tracked(frames, "Holding a tournament for each frame"):
         winner = select(scene.points[:n], n, view.degrees(), view.constants, view.penalty)
         moments.append(Moment(n, winner, ruler.error(winner.function).size if ruler else None))
     return tuple(moments)

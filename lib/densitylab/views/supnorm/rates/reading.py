@@ -90,7 +90,7 @@ def _limits(curves: Sequence[Curve], varied: str) -> list[str]:
         held = [[place(p) for p in curve.points if p.limit is limit] for curve in curves]
         if len(touched := list(filter(None, held))) == 1:
             ends = dict.fromkeys(number(end, 2) for end in (min(touched[0]), max(touched[0])))
-            sentences.append(f"Hollow at {varied} = {' to '.join(ends)}: {limit}.")
+            sentences.append(f"Hollow marks at {varied} = {' to '.join(ends)}: {limit}.")
         elif touched:
-            sentences.append(f"Hollow on {len(touched)} curves: {limit}.")
+            sentences.append(f"Hollow marks on {len(touched)} curves: {limit}.")
     return sentences

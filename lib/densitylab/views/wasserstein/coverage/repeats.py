@@ -50,9 +50,9 @@ def jobs(truths: Sequence[WaveletDensity], n: int, recipe: Recipe) -> list[Job]:
 def stages(
     truths: Sequence[WaveletDensity], n: int, recipe: Recipe, *, samples: int, seed: int
 ) -> Iterator[Stage[tuple[Repeats, ...]]]:
-    rounds = in_rounds(jobs(truths, n, recipe), samples=samples, seed=seed, needed=len(truths))
+    rounds = in_rounds(jobs(truths, n, recipe), samples=samples, seed=seed, needed=1)
     for outcomes, done in rounds:
-        yield Stage(tuple(map(_summed_up, truths, outcomes)), done)
+        yield Stage(tuple(map(_summed_up, truths, filter(None, outcomes))), done)
 
 
 def _summed_up(truth: WaveletDensity, trials: Sequence[Trial]) -> Repeats:

@@ -1,0 +1,88 @@
+"""Where one candidate's masses differ most from another's, among that other's windows."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from scipy.linalg.blas import idamax
+
+from densitylab.arrays import Floats, Ints
+from densitylab.supnorm.integrator import Integrator, Order, axis_integral, integral_block
+from densitylab.supnorm.one_model import Candidate
+from densitylab.supnorm.piecewise import shrinking_first
+
+_Part = TypeVar("_Part")
+
+_KEPT_INTEGRATORS = 16
+
+_BULGE = 2**14
+"""A visitor takes its finest axis first, so that owners can share partial results, unless the first
+of those would have more entries than this."""
+
+
+class _Layout(NamedTuple):
+    """A candidate's windows with their axes in some order: names, own masses and flat indices."""
+
+    axes: tuple[int, ...]
+    masses: Floats
+    indices: Ints
+
+
+def _numbered(rows: list[tuple[_Part, ...]]) -> tuple[list[_Part], list[list[int]]]:
+    """The distinct parts, and each row as places among them, which are quicker to look up."""
+    places: dict[_Part, int] = {}
+    numbers = [[places.setdefault(part, len(places)) for part in row] for row in rows]
+    return list(places), numbers
+
+
+class Gaps:
+    """A question costs time linear in the owner's windows, and less for a recent visitor."""
+
+    def __init__(self, candidates: Sequence[Candidate]) -> None:
+        bases, self._bases = _numbered([c.function.bases for c in candidates])
+        windows, self._windows = _numbered([c.model.windows for c in candidates])
+        blocks = cache(integral_block)
+        self._step = cache(lambda basis, axis: axis_integral(bases[basis], windows[axis], blocks))
+        self._coefficients = [c.function.coefficients for c in candidates]
+        self._orders = [shrinking_first(c.shape, (1,) * c.ndim) for c in self._coefficients]
+        self._integrators: dict[tuple[int, Order], Integrator] = {}
+        self._layouts: dict[tuple[int, Order], _Layout] = {}
+        self.own = [
+            self._own_masses(p).reshape(c.empirical.shape) for p, c in enumerate(candidates)
+        ]
+        """Each candidate's P(C) on its own windows."""
+
+    def widest(self, visitor: int, owner: int) -> tuple[int, float]:
+        """The owner's window where the two differ most, and the visitor's mass less the owner's."""
+        order, coefficients = self._orders[visitor], self._coefficients[visitor]
+        counts, sizes = self.own[owner].shape, coefficients.shape
+        if coefficients.size * counts[order[0]] > _BULGE * sizes[order[0]]:
+            order = shrinking_first(sizes, counts)
+        integrator = self._integrators.get((visitor, order)) or self._new_integrator(visitor, order)
+        axes, own, indices = self._layouts.get((owner, order)) or self._new_layout(owner, order)
+        gaps = integrator.masses(axes)
+        gaps -= own
+        place = idamax(gaps)
+        return indices.item(place), gaps.item(place)
+
+    def _own_masses(self, p: int) -> Floats:
+        masses = self._coefficients[p]
+        for step in map(self._step, self._bases[p], self._windows[p]):
+            masses = step(masses)
+        return masses
+
+    def _new_integrator(self, p: int, order: Order) -> Integrator:
+        if len(self._integrators) > _KEPT_INTEGRATORS:
+            del self._integrators[next(iter(self._integrators))]
+        integrator = Integrator(self._coefficients[p], self._bases[p], order, self._step)
+        return self._integrators.setdefault((p, order), integrator)
+
+    def _new_layout(self, p: int, order: Order) -> _Layout:
+        own = self.own[p]
+        self._layouts[p, order] = _Layout(
+            tuple(self._windows[p][axis] for axis in order),
+            own.transpose(order).ravel(),
+            np.arange(own.size).reshape(own.shape).transpose(order).ravel(),
+        )
+        return self._layouts[p, order]
