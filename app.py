@@ -1,5 +1,7 @@
 """The dashboard's entry point: its look, its menu, and the choices that pages share."""
 
+import gc
+
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
@@ -8,6 +10,7 @@ from densitylab.ui import link
 from densitylab.ui.chart import LIBRARY_ROUTE
 from densitylab.ui.contents import SECTIONS
 from densitylab.ui.server import stay_offline
+from densitylab.ui.traffic import serving
 
 
 def main() -> None:
@@ -22,12 +25,15 @@ def main() -> None:
     page = st.navigation(menu, position="top")
     st.set_page_config(page_title=f"{page.title} · densitylab")
     link.follow(page.url_path)
-    page.run()
+    with serving():
+        page.run()
 
 
 # The matrices here are small, so BLAS threads would only spin on cores that visitors need.
 threadpool_limits(1, user_api="blas")
 stay_offline()
+# What is imported stays, so a full collection need not halt every visitor to look through it.
+gc.freeze()
 
 # As a plain script, a deep link to a cold server would run the file in pages/ without this one.
 app = st.App(main, routes=[LIBRARY_ROUTE])

@@ -12,7 +12,7 @@ from timing import dimensions, header, is_study, milliseconds, row
 # isort: split
 from playwright.sync_api import Page, sync_playwright
 
-from dashboard import CHART, launch_chromium, server, settle
+from dashboard import CHART, IDLE, launch_chromium, server
 from densitylab.views.registry import VIEWS
 
 REPEATS = 5
@@ -24,11 +24,42 @@ SLIDERS = {
     "distances": ("shift=0.05", "Shift"),
 }
 
-WATCH = """() => {
+# Each view's slowest settings, from a sweep of d, n, degree, wavelet, density and motion.
+HEAVIEST = (
+    "kappa?d=3&degree=2&total=yes&motion=yes",
+    "partition?d=2&n=1e6&density=mw12",
+    "partition?d=3&n=1e6",
+    "partition?d=3&n=1e6&constants=paper",
+    "partition?d=3&n=1e6&motion=yes",
+    "estimator?d=1&n=1e6&density=mw5&degree=3&penalty=1e-8",
+    "estimator?d=3&n=1e6&degree=3",
+    "duel?n=1e5&degree=3&density=mw5&step=table",
+    "rates?d=3&first=8&last=14&study=saturation&samples=2",
+    "bounds?d=1&n=1e14&degree=3&level=7&samples=10",
+    "compare?d=1&n=1e6&density=mw5",
+    "windows?motion=yes",
+    "distances?wavelet=db6&p=2",
+    "confidence?d=4&n=1e6&wavelet=db6",
+    "confidence?d=6&n=1e6&wavelet=db4",
+    "confidence?d=6&n=1e6&wavelet=db6",
+    "confidence?d=8&n=1e6&wavelet=db6",
+    "coverage?d=6&n=1e6&wavelet=db4&samples=10",
+    "testing?d=8&n=1e6&samples=10",
+    "unbounded?d=3&n=1e6&density=bimodal",
+)
+
+# A link, what to watch, and the role and the names of what is clicked in turn.
+OTHERS = {
+    "`kappa`, a first change of d": ("kappa?degree=1", ".main-svg", "radio", ["2", "3"]),
+    "`lessons`, Next": ("lessons?lesson=cells", ".stMain", "button", ["Next"] * REPEATS),
+    "`results`, a part": ("results", ".stMain", "radio", ["Glossary", "Wasserstein", "slips"]),
+}
+
+WATCH = """selector => {
     const release = () => Object.assign(window, {released: performance.now(), first: 0});
     addEventListener('pointerup', release, true);
     new MutationObserver(changes => {
-        if (!changes.some(change => change.target.closest?.('.main-svg'))) return;
+        if (!changes.some(change => change.target.closest?.(selector))) return;
         window.last = performance.now();
         window.first ||= window.last;
     }).observe(document.body, {subtree: true, childList: true, attributes: true});
@@ -49,21 +80,74 @@ def drag_one_stop(page: Page, label: str) -> None:
     page.mouse.up()
 
 
+def answer_time(page: Page, *, study: bool = False) -> float:
+    page.wait_for_function("window.first", polling=50)
+    answered = page.evaluate("window.first - window.released")
+    page.wait_for_selector(IDLE)
+    page.wait_for_function(QUIET, polling=100)
+    return answered if study else page.evaluate("window.last - window.released")
+
+
 def time_control(page: Page, address: str) -> float:
     if address in SLIDERS:
         drag_one_stop(page, SLIDERS[address][1])
     else:
         page.get_by_role("button", name="New sample").click()
-    page.wait_for_function("window.first", polling=50)
-    answered = page.evaluate("window.first - window.released")
-    settle(page)
-    page.wait_for_function(QUIET, polling=100)
-    return answered if is_study(VIEWS[address]) else page.evaluate("window.last - window.released")
+    return answer_time(page, study=is_study(VIEWS[address]))
 
 
-def visit(page: Page, link: str) -> None:
+def visit(page: Page, link: str, shown: str = CHART) -> None:
     page.goto(link, wait_until="commit")
-    page.wait_for_selector(CHART)
+    page.wait_for_selector(shown)
+
+
+def watch(page: Page, selector: str = ".main-svg") -> None:
+    page.wait_for_selector(IDLE)
+    page.wait_for_timeout(500)
+    page.evaluate(WATCH, selector)
+
+
+def with_start(link: str) -> str:
+    return f"{link}&{SLIDERS.get(link.partition('?')[0], ('seed=1789',))[0]}"
+
+
+def others(page: Page, served: str) -> None:
+    header("control", "median ms", "slowest ms")
+    for title, (link, selector, role, names) in OTHERS.items():
+        visit(page, f"{served}/{link}", "h1")
+        watch(page, selector)
+        times = []
+        for name in names:
+            page.get_by_role(role, name=name).first.click()
+            times.append(answer_time(page))
+        row(title, statistics.median(times), float(max(times)))
+
+
+def defaults(page: Page, served: str) -> None:
+    header("page", "d", "link to first chart, ms", "control, median ms", "slowest ms")
+    for address, view_type in VIEWS.items():
+        study = is_study(view_type)
+        # A study is left to finish before each measurement, so it gets few samples.
+        few = "&samples=10" * ("samples" in view_type.settings())
+        tried = [view_type().d] if study else dimensions(view_type)
+        opening, controls = [], []
+        for d in tried:
+            link = f"{served}/" + with_start(f"{address}?d={d}{few}")
+            opening.append(milliseconds(lambda link=link: visit(page, link)))
+            watch(page)
+            controls.append([time_control(page, address) for _ in range(REPEATS)])
+        columns = tried, opening, *(map(f, controls) for f in (statistics.median, max))
+        cells = [" / ".join(f"{value:,.0f}" for value in column) for column in columns]
+        row(f"`{address}`" + " (study)" * study, *cells)
+
+
+def heaviest(page: Page, served: str) -> None:
+    header("heaviest settings", "control, ms")
+    for link in HEAVIEST:
+        visit(page, f"{served}/{with_start(link)}")
+        watch(page)
+        assert not page.locator(".dl-notice").count(), link
+        row(f"`{link}`", float(time_control(page, link.partition("?")[0])))
 
 
 def main() -> None:
@@ -74,21 +158,5 @@ def main() -> None:
         with server() as served:
             visit(page, served)
             print(f"\nFrom the command to the first chart: {time.perf_counter() - start:.1f} s")
-            header("page", "d", "link to first chart, ms", "control, median ms", "slowest ms")
-            for address, view_type in VIEWS.items():
-                study = is_study(view_type)
-                # A study is left to finish before each measurement, so it gets few samples.
-                few = "&samples=10" * ("samples" in view_type.settings())
-                query = SLIDERS.get(address, ("seed=1789",))[0] + few
-                tried = [view_type().d] if study else dimensions(view_type)
-                opening, controls = [], []
-                for d in tried:
-                    link = f"{served}/{address}?d={d}&{query}"
-                    opening.append(milliseconds(lambda link=link: visit(page, link)))
-                    settle(page)
-                    page.wait_for_timeout(500)
-                    page.evaluate(WATCH)
-                    controls.append([time_control(page, address) for _ in range(REPEATS)])
-                columns = tried, opening, *(map(f, controls) for f in (statistics.median, max))
-                cells = [" / ".join(f"{value:,.0f}" for value in column) for column in columns]
-                row(f"`{address}`" + " (study)" * study, *cells)
+            for table in (others, defaults, heaviest):
+                table(page, served)

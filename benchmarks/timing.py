@@ -35,9 +35,9 @@ def row(*cells: object) -> None:
 
 
 def dimensions(view_type: type[View[Any]]) -> list[int]:
-    """1, 2, 3 and the largest, as far as the view allows."""
+    """1, 2, 3, the largest, and 6, where wavelets cost most, as far as the view allows."""
     highest = view_type.settings()["d"].kind_in(view_type()).high
-    return sorted({d for d in (1, 2, 3, highest) if d <= highest})
+    return sorted({d for d in (1, 2, 3, 6, highest) if d <= highest})
 
 
 def is_study(view_type: type[View[Any]]) -> bool:

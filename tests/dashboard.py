@@ -16,6 +16,7 @@ COMMAND = (
     "--port",
 )
 CHART = ".js-plotly-plot .main-svg"
+IDLE = "[data-test-script-state=notRunning]"
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -58,4 +59,4 @@ def launch_chromium(playwright):
 def settle(page):
     """Wait until the script has run to its end and a chart is drawn."""
     page.wait_for_selector(f"{CHART}, [data-testid=stException]")
-    page.wait_for_selector("[data-test-script-state=notRunning]")
+    page.wait_for_selector(IDLE)

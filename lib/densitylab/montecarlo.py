@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from densitylab.errors import InputError, real_number, whole_number
+from densitylab.progress import announce
 
 Result = TypeVar("Result")
 Seed = int | np.random.Generator
@@ -65,7 +66,9 @@ def _run(
     from joblib import Parallel, delayed, effective_n_jobs
 
     if effective_n_jobs(workers) == 1:  # as in the server's threads, where the filter is unsafe
-        yield from (task(stream(index, seed=seed, key=key)) for index in indices)
+        for index in indices:
+            announce("Drawing a sample")
+            yield task(stream(index, seed=seed, key=key))
         return
     jobs = (delayed(task)(stream(index, seed=seed, key=key)) for index in indices)
     results = Parallel(n_jobs=workers, return_as="generator")(jobs)

@@ -56,6 +56,12 @@ def step(task: str, index: int = 0, count: int = 1) -> Iterator[None]:
         watch.task, watch.start, watch.width = outer
 
 
+def announce(task: str) -> None:
+    """Begin a task whose further steps, if it has any, keep their own names."""
+    with step(task):
+        pass
+
+
 def tracked(items: Sequence[Item], task: str) -> Iterator[Item]:
     """The items, each as one step of the task."""
     for index, item in enumerate(items):

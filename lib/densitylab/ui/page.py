@@ -17,6 +17,7 @@ from densitylab.ui.points import show_table
 from densitylab.ui.results import computation
 from densitylab.ui.share import share_panel
 from densitylab.ui.text import plain
+from densitylab.ui.traffic import giving_way
 from densitylab.ui.waiting import waiting
 from densitylab.views.base import Picture, Result, Stage, View
 from densitylab.views.codec import decode
@@ -113,7 +114,7 @@ def live(view: View[Result], complaints: Sequence[str] = ()) -> Iterator[Page[Re
     yield Page(view, stage, view.figures(stage.result))
     if stage.done < 1:
         # A rerun discards what is still unsent, so the next stage is computed before it.
-        computation(view).advance(stage)
+        computation(view).advance(stage, giving_way())
         st.rerun()
 
 

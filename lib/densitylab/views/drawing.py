@@ -42,6 +42,7 @@ _LEGEND = {
     "y": 1.02,
     "yanchor": "bottom",
 }
+_GROUPS = ("line", "marker", "colorbar")
 _GRID = {"gridcolor": "rgba(125,133,144,0.22)", "zerolinecolor": "rgba(125,133,144,0.6)"}
 _WALL = {"gridcolor": "rgba(125,133,144,0.4)", "showbackground": False}
 _TEMPLATE = {
@@ -147,7 +148,19 @@ def figure(
         "showlegend": True,
         "legend": _LEGEND,
     }
-    return go.Figure(list(traces), shared | layout)
+    return go.Figure(list(map(_nested, traces)), shared | layout)
+
+
+def _nested(trace: Trace) -> Trace:
+    """Spell a_b names as dictionaries. Plotly takes either, but these in half the time."""
+    nested: Trace = {}
+    for name, value in trace.items():
+        group, _, rest = name.partition("_")
+        if rest and group in _GROUPS:
+            nested[group] = nested.get(group, {}) | {rest: value}
+        else:
+            nested[name] = value
+    return nested
 
 
 def when_narrow(figure: go.Figure, layout: Trace, traces: Sequence[Trace] = ()) -> go.Figure:

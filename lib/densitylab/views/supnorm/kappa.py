@@ -41,6 +41,12 @@ def _curves(d: int, total: bool) -> tuple[KappaCurve, ...]:
     )
 
 
+def prepare_curves() -> None:
+    """Compute the curves of every d now, so that a change of d need not wait for them."""
+    for d in MAX_DEGREE:
+        _curves(d, False)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Kappa(View[KappaResult]):
     address = "kappa"

@@ -1,0 +1,47 @@
+"""Pages come before the later stages of a study, since all visitors share one interpreter."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from densitylab.progress import Listener, Progress
+
+_PATIENCE = 3
+"""A study waits at most this many times as long as it has worked, so that it always gets on."""
+
+_LONGEST_WAIT = 0.5  # seconds
+
+_serving: set[int] = set()
+_changed = threading.Condition()
+
+
+@contextmanager
+def serving() -> Iterator[None]:
+    """This thread draws a page that someone is waiting for."""
+    _serving.add(threading.get_ident())
+    try:
+        yield
+    finally:
+        _stand_aside()
+
+
+def giving_way() -> Listener:
+    """This thread's page is drawn. At each further step it waits for those that are not."""
+    _stand_aside()
+    resumed = time.monotonic()
+
+    def wait(progress: Progress) -> None:
+        nonlocal resumed
+        longest = min(_PATIENCE * (time.monotonic() - resumed), _LONGEST_WAIT)
+        with _changed:
+            _changed.wait_for(lambda: not _serving, longest)
+        resumed = time.monotonic()
+
+    return wait
+
+
+def _stand_aside() -> None:
+    with _changed:
+        _serving.discard(threading.get_ident())
+        _changed.notify_all()
