@@ -4,6 +4,7 @@ A control's time runs from the release of the mouse to the last change that Plot
 For a study it runs to the first change, since the rest fills in.
 """
 
+import itertools
 import statistics
 import time
 
@@ -16,6 +17,7 @@ from dashboard import CHART, IDLE, launch_chromium, server
 from densitylab.views.registry import VIEWS
 
 REPEATS = 5
+SEEDS = itertools.count(1789, 100)
 
 # Views without a sample have a slider worked, from this start. The others get a new sample.
 SLIDERS = {
@@ -108,7 +110,8 @@ def watch(page: Page, selector: str = ".main-svg") -> None:
 
 
 def with_start(link: str) -> str:
-    return f"{link}&{SLIDERS.get(link.partition('?')[0], ('seed=1789',))[0]}"
+    """The slider's start, or a seed that no earlier link has come near."""
+    return f"{link}&{SLIDERS.get(link.partition('?')[0], [f'seed={next(SEEDS)}'])[0]}"
 
 
 def others(page: Page, served: str) -> None:

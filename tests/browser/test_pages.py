@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from dashboard import CHART, server, settle
+from dashboard import CHART, COMMAND, server, settle
 from densitylab.ui.contents import SECTIONS
 from densitylab.views.registry import VIEWS
 from densitylab.views.supnorm.estimator import Estimator
@@ -219,6 +219,42 @@ def test_a_change_in_mid_computation_ends_on_the_new_settings(page, address):
     expected = summary_of(VIEWS["rates"](samples=20, degree=0, seed=1))
     expect(page.locator(".dl-summary")).to_have_text(expected, timeout=120_000)
     expect(page.get_by_text("Still computing")).to_have_count(0)
+
+
+# A server on which degree 3 takes an hour. It leaves a file behind when that work is ended.
+SLOW_SERVER = """
+import pathlib, time
+from densitylab.cli import main
+from densitylab.progress import tracked
+from densitylab.views.supnorm.estimator import Estimator
+
+def run(view, real=Estimator.run):
+    if view.degree == 3:
+        try:
+            for _ in tracked(range(72_000), "Taking its time"):
+                time.sleep(0.05)
+        finally:
+            pathlib.Path({ended!r}).touch()
+    return real(view)
+
+Estimator.run = run
+main()
+"""
+
+
+def test_a_long_computation_shows_its_progress_and_ends_with_a_change(page, tmp_path):
+    ended = tmp_path / "ended"
+    with server((*COMMAND[:2], SLOW_SERVER.format(ended=str(ended)), *COMMAND[3:])) as address:
+        page.goto(f"{address}/estimator?degree=3")
+        expect(page.locator(".st-key-working")).to_contain_text("Taking its time")
+        expect(page.get_by_role("progressbar")).to_have_count(1)
+        choose(page, "Polynomial degree", "0")
+        expect(page.locator(".dl-summary")).to_have_text(summary_of(Estimator(degree=0)))
+        expect(page.get_by_role("progressbar")).to_have_count(0)
+        for _ in range(300):
+            if not ended.exists():
+                page.wait_for_timeout(100)
+        assert ended.exists()
 
 
 def test_back_after_a_change_of_page_returns_to_the_last_page(page, address):

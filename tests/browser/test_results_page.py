@@ -73,3 +73,14 @@ def test_the_glossary_is_searched_as_one_types_and_bad_input_stays_text(page, ad
     expect(page.locator(".dl-notice")).to_contain_text("matches '<i>*y*'")
     page.get_by_role("radio", name="How to cite").click()
     expect(page.locator("pre")).to_contain_text(["hal-03695981", "10.3150/22-BEJ1535"])
+
+
+def test_a_clicker_goes_through_the_index_on_a_projector(page, address):
+    first, second, *_ = index.entries()
+    page.goto(f"{address}/results?projector=yes")
+    expect_entry(page, first)
+    expect(page.get_by_role("button", name="Previous")).to_be_disabled()
+    expect(page.get_by_role("link", name="Home")).to_be_hidden()
+    page.get_by_role("button", name="Next").click()
+    expect_entry(page, second)
+    expect(page).to_have_url(f"{address}/results?projector=yes&entry={second}")

@@ -5,6 +5,7 @@ from scipy import integrate, stats
 from densitylab import InputError, known_density
 from densitylab.densities.catalogue import FAMILIES
 from densitylab.densities.density import derivative_order
+from densitylab.densities.factors import TABLE
 from densitylab.densities.marron_wand import MIXTURES
 
 ONE_DIMENSIONAL = [name for name, family in FAMILIES.items() if family.least_d == 1]
@@ -101,3 +102,12 @@ def test_a_larger_sample_extends_a_smaller_one():
 def test_bad_requests_are_refused(name, options, cause):
     with pytest.raises(InputError, match=cause):
         known_density(name, **options)
+
+
+@pytest.mark.parametrize("name", ONE_DIMENSIONAL)
+def test_the_quantile_is_numpys_interpolation_of_the_cdf(name):
+    ((factor,),) = known_density(name).products
+    u = np.r_[0, np.random.default_rng(0).random(50_000), 1e-9, 1 - 1e-9]
+    expected = np.interp(u, np.maximum.accumulate(factor.cdf(TABLE)), TABLE)
+    np.testing.assert_allclose(factor.quantile(u), expected, rtol=0, atol=1e-12)
+    assert factor.quantile(np.nextafter([1.0], 0)) <= 1

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from densitylab import known_density
+from densitylab.supnorm import loss
 from densitylab.supnorm.fit import select
 from densitylab.supnorm.loss import Ruler
 from densitylab.supnorm.split import split_error
@@ -44,3 +45,13 @@ def test_the_approximation_of_a_histogram_is_that_of_the_cell_means():
     assert split.error.size <= split.approximation.size + split.noise.size + 1e-12
     heights = winner.function.coefficients - split.noiseless.coefficients
     assert split.noise.size == pytest.approx(abs(heights).max())
+
+
+@pytest.mark.parametrize(("d", "name"), [(1, "mw10"), (2, "ring"), (3, "cusp")])
+def test_searching_in_slabs_finds_the_same_peak(monkeypatch, d, name):
+    truth = known_density(name, d=d)
+    estimate = select(truth.sample(5000), 5000, (1,) * d, "calibrated").function
+    whole = Ruler(truth).error(estimate)
+    monkeypatch.setattr(loss, "_SLAB", 500)
+    in_slabs = Ruler(truth).error(estimate)
+    assert (in_slabs.size, in_slabs.point) == (pytest.approx(whole.size, rel=1e-12), whole.point)

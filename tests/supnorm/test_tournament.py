@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from densitylab import known_density
 from densitylab.densities.catalogue import FAMILIES
+from densitylab.supnorm import gaps
 from densitylab.supnorm.candidates import all_levels, fit_sample, zero_function
 from densitylab.supnorm.contest import full_contest
 from densitylab.supnorm.fit import select
@@ -63,6 +64,26 @@ def test_dropping_candidates_early_keeps_the_winner(name, degrees, n, constants,
     contest = full_contest(points, n, degrees, constants)
     winner = contest.candidates[contest.winner(scale)]
     assert select(points, n, degrees, constants, scale).model == winner.model
+
+
+@pytest.mark.parametrize("degrees", [(0, 0, 0), (1, 1, 1), (2, 1, 0), (3,), (3, 2)])
+@pytest.mark.parametrize("name", ["cusp", "mw10"])
+def test_the_floors_keep_the_winner_under_any_penalties(name, degrees):
+    points, rng = known_density(name, d=len(degrees)).sample(2000), np.random.default_rng(0)
+    contest = full_contest(points, 2000, degrees, "calibrated")
+    tournament = Tournament(contest.candidates)
+    for scale in (0.01, 0.3, 1, 3):
+        pen = scale * contest.penalties * rng.uniform(0.5, 1.5, len(contest.penalties))
+        assert tournament.winner(pen) == twin.winner(contest.table, pen)
+
+
+def test_the_order_of_the_axes_changes_no_duel(monkeypatch):
+    points = known_density("mw8", d=3).sample(3000, rng=4)
+    models = [dyadic_model(j, (1, 2, 0), "calibrated") for j in all_levels(3, 3)]
+    candidates = fit_sample(models, points, len(points))
+    shared = Tournament(candidates).table()
+    monkeypatch.setattr(gaps, "_BULGE", 0)
+    np.testing.assert_allclose(Tournament(candidates).table(), shared, atol=1e-12)
 
 
 def test_complexity_is_the_papers_gamma():

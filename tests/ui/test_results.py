@@ -1,7 +1,9 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from densitylab.progress import tracked
 from densitylab.ui.results import computation
 from densitylab.views.base import Stage
 from densitylab.views.wasserstein.windows import Windows
@@ -44,3 +46,28 @@ def test_a_failed_computation_starts_afresh():
     with pytest.raises(MemoryError):
         latest(Flaky())
     assert latest(Flaky()).result == "done"
+
+
+def test_who_waits_sees_the_progress_and_takes_over_when_the_first_visitor_leaves():
+    steps, halfway, heard = [], threading.Event(), threading.Event()
+
+    class Slow(Windows):
+        address = "slow"
+
+        def run(self):
+            steps.extend(tracked("ab", "Working"))
+            return "done"
+
+    def leave_halfway(progress):
+        if progress.done == 0.5:
+            halfway.set()
+            assert heard.wait(30)
+            raise SystemExit
+
+    told = []
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(computation(Slow()).latest, leave_halfway)
+        assert halfway.wait(30)
+        stage = computation(Slow()).latest(lambda progress: (told.append(progress), heard.set()))
+    assert isinstance(first.exception(), SystemExit)
+    assert (told[0], stage.result, steps) == (("Working", 0.5), "done", ["a", "a", "b"])

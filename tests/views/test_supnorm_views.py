@@ -64,3 +64,13 @@ def test_the_kappa_page_reports_the_closed_form_and_stays_above_the_bound():
     assert f"κ = {(np.sqrt(2) - 1) ** 2:.3f}" in view.summary(result)
     table = view.table(result).dropna()
     assert (table["κ"] >= table["bound γ"]).all()
+
+
+def test_a_long_curve_is_thinned_and_keeps_its_extremes():
+    view = Estimator(density="mw5", n=10**5, degree=3, penalty=1e-8)
+    result = view.run()
+    table, traces = view.table(result), view.figures(result)["curves"].figure.data
+    for trace in traces[:4]:
+        whole = table[trace.name]
+        assert len(trace.y) <= 8000 < len(whole)
+        assert (min(trace.y), max(trace.y)) == (whole.min(), whole.max())

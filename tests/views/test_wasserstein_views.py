@@ -96,6 +96,13 @@ class TestConfidence:
 
 
 class TestCoverage:
+    def test_a_slow_study_shows_its_first_sample_before_the_other_truth_has_one(self):
+        view = Coverage(n=400_000, samples=10)
+        first = next(view.stages()).result
+        assert [arm.name for arm in first.arms] == ["s = 0.5"]
+        assert "of 1 samples at s = 0.5." in view.summary(first)
+        assert len(view.figures(first)["coverage"].figure.data[0].y) == 3
+
     def test_it_opens_where_adaptation_is_plain(self):
         rough, smooth = (arm.summaries for arm in Coverage(samples=20).run().arms)
         assert rough["sharp"].radius > 1.5 * smooth["sharp"].radius

@@ -42,6 +42,7 @@ class Counter:
         self._columns = np.ascontiguousarray(points.T)
         self._n = n
         self._indices: dict[tuple[int, Windows], Ints] = {}
+        self._rows: dict[Windows, Ints] = {}
         self._histograms: dict[tuple[Windows, ...], Floats] = {}
 
     def masses(self, windows: tuple[Windows, ...]) -> Floats:
@@ -68,12 +69,22 @@ class Counter:
                 parts = finer.reshape(math.prod(shape[: a + 1]), factor, -1)
                 return reduce(np.add, parts.swapaxes(0, 1)).reshape(shape)
         histogram = np.zeros(math.prod(shape))
-        flat = self._atom_index(0, windows[0]).astype(np.min_scalar_type(len(histogram)))
+        rows = self._covered(windows[0])
+        flat = self._atom_index(0, windows[0])[rows].astype(np.min_scalar_type(len(histogram)))
         for a in range(1, len(windows)):
             flat *= shape[a]
-            flat += self._atom_index(a, windows[a])
+            flat += self._atom_index(a, windows[a])[rows]
         np.add.at(histogram, flat, 1.0)  # `bincount` would first widen the indices
         return histogram.reshape(shape)
+
+    def _covered(self, axis: Windows) -> Ints | slice:
+        """The points that may count. The paper's windows hold few, even along the first axis."""
+        if axis.side * axis.positions > 1 / 4:
+            return slice(None)
+        if axis not in self._rows:
+            in_a_window = np.tile(_atoms(axis.side, axis.positions)[1].any(axis=0), axis.cells)
+            self._rows[axis] = np.flatnonzero(in_a_window[self._atom_index(0, axis)])
+        return self._rows[axis]
 
     def _atom_index(self, a: int, axis: Windows) -> Ints:
         if (a, axis) not in self._indices:

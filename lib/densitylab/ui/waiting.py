@@ -8,7 +8,7 @@ import streamlit as st
 
 from densitylab.progress import Listener, Progress
 
-_FIRST_SECONDS, _LATER_SECONDS = 0.5, 0.15
+_FIRST_SECONDS, _LATER_SECONDS = 0.5, 0.25
 
 
 @contextmanager
