@@ -113,7 +113,9 @@ def curves_figure(
     walls = draw.joined((edge, edge) for edge in edges), draw.joined(reach for _ in edges)
     ticks = {"marker_symbol": "line-ns-open", "marker_size": 9, "hoverinfo": "skip"}
     traces = [
-        draw.line(*walls, draw.ESTIMATE, "cell edges", **thin),
+        draw.line(
+            *walls, draw.ESTIMATE, "cell edges" + " (along the top)" * (reach[0] > 0), **thin
+        ),
         draw.marks(
             rug, np.full(len(rug), -0.03 * top), draw.TRUTH, _some(len(rug), scene.n), **ticks
         ),
