@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from densitylab.progress import tracked
+from densitylab.ui import results
 from densitylab.ui.results import computation
 from densitylab.views.base import Stage
 from densitylab.views.wasserstein.windows import Windows
@@ -48,26 +49,43 @@ def test_a_failed_computation_starts_afresh():
     assert latest(Flaky()).result == "done"
 
 
-def test_who_waits_sees_the_progress_and_takes_over_when_the_first_visitor_leaves():
-    steps, halfway, heard = [], threading.Event(), threading.Event()
+def leave(progress):
+    raise SystemExit
+
+
+def test_work_goes_on_for_one_who_waits_when_its_first_visitor_has_left(monkeypatch):
+    monkeypatch.setattr(results, "_GRACE_SECONDS", 60)
+    steps, told, begun, heard = [], [], threading.Event(), threading.Event()
 
     class Slow(Windows):
         address = "slow"
 
         def run(self):
-            steps.extend(tracked("ab", "Working"))
+            for name in tracked("abc", "Working"):
+                steps.append(name)
+                begun.set()
+                assert heard.wait(30)
             return "done"
 
-    def leave_halfway(progress):
-        if progress.done == 0.5:
-            halfway.set()
-            assert heard.wait(30)
-            raise SystemExit
-
-    told = []
     with ThreadPoolExecutor(1) as pool:
-        first = pool.submit(computation(Slow()).latest, leave_halfway)
-        assert halfway.wait(30)
+        first = pool.submit(computation(Slow()).latest, leave)
+        assert begun.wait(30)
         stage = computation(Slow()).latest(lambda progress: (told.append(progress), heard.set()))
     assert isinstance(first.exception(), SystemExit)
-    assert (told[0], stage.result, steps) == (("Working", 0.5), "done", ["a", "a", "b"])
+    assert (told[0], stage.result, steps) == (("Working", 0), "done", ["a", "b", "c"])
+
+
+def test_work_that_nobody_waits_for_ends_and_can_begin_again(monkeypatch):
+    monkeypatch.setattr(results, "_GRACE_SECONDS", -1)
+    steps = []
+
+    class Unwanted(Windows):
+        address = "unwanted"
+
+        def run(self):
+            steps.extend(tracked("abc", "Working"))
+            return "done"
+
+    with pytest.raises(SystemExit):
+        computation(Unwanted()).latest(leave)
+    assert (latest(Unwanted()).result, steps) == ("done", ["a", "a", "b", "c"])

@@ -1,6 +1,8 @@
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 
+import pytest
+
 from densitylab.progress import Progress
 from densitylab.ui import traffic
 
@@ -16,6 +18,7 @@ def study_step():
 def test_a_study_waits_for_anothers_page_and_not_for_its_own(monkeypatch):
     monkeypatch.setattr(traffic, "_PATIENCE", 1e12)
     monkeypatch.setattr(traffic, "_LONGEST_WAIT", 60)
+    monkeypatch.setattr(traffic, "_QUICK", 60)
     with ThreadPoolExecutor(1) as pool:
         with traffic.serving():
             step = pool.submit(study_step)
@@ -23,6 +26,10 @@ def test_a_study_waits_for_anothers_page_and_not_for_its_own(monkeypatch):
         assert step.result(timeout=30) == "went on"
 
 
-def test_a_study_gets_on_beside_a_page_that_never_ends():
+@pytest.mark.parametrize("lifted", [["_QUICK"], ["_PATIENCE", "_LONGEST_WAIT"]])
+def test_either_limit_lets_a_study_get_on_beside_a_page_that_never_ends(monkeypatch, lifted):
+    monkeypatch.setattr(traffic, "_QUICK", 0)
+    for name in lifted:
+        monkeypatch.setattr(traffic, name, 3000)
     with ThreadPoolExecutor(1) as pool, traffic.serving():
         assert pool.submit(study_step).result(timeout=30) == "went on"

@@ -42,6 +42,13 @@ def test_single_precision_keeps_six_digits(monkeypatch, wavelet, d, level):
     assert 0 < abs(quick - exact).max() < 1e-6 * abs(exact).max()
 
 
+def test_single_precision_keeps_five_digits_where_ties_round_alike():
+    basis, point = Basis("db6", 8), np.random.default_rng(0).random((1, 8))
+    exact = 40_000 * tensor.accumulate(basis, point, 2)
+    quick = tensor.accumulate(basis, point.repeat(40_000, axis=0), 2)
+    assert 0 < abs(quick - exact).max() < 1e-5 * abs(exact).max()
+
+
 def test_the_number_of_cores_changes_nothing(monkeypatch):
     monkeypatch.setattr(tensor, "_SHARE", 2**16)
     points, sums = np.random.default_rng(0).random((5000, 4)), []
@@ -63,6 +70,7 @@ def test_a_listener_can_end_a_long_sum(monkeypatch):
 
     monkeypatch.setattr(tensor, "_cheapest", lambda *_: (1000 * tensor._SHARE, None))
     monkeypatch.setattr(tensor, "_indexed_sum", share)
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 1)
     with listening(leave), pytest.raises(KeyboardInterrupt):
         tensor.accumulate(Basis("haar", 1), np.zeros((1000, 1)), 1)
     assert len(begun) < 500

@@ -1,6 +1,7 @@
 """The cache of results. All visitors share it, except for results from a visitor's own file."""
 
 import threading
+import time
 from typing import Any
 
 import streamlit as st
@@ -11,7 +12,9 @@ from densitylab.ui.budget import require_within_budget
 from densitylab.views.base import Stage, View
 from densitylab.views.codec import result_key
 
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.1
+_GRACE_SECONDS = 0.4
+"""Any click ends a visitor's script. This leaves time for the next to ask for the same result."""
 
 
 def _ignore(progress: Progress) -> None:
@@ -28,12 +31,13 @@ class Computation:
         self._latest: Stage[Any] | None = None
         self._refusal: str | None = None
         self._progress: Progress | None = None
+        self._last_wanted = 0.0
         self._lock = threading.Lock()
 
     def latest(self, listener: Listener = _ignore) -> Stage[Any]:
         """The newest stage, computing the first if need be. Raises a stage's InputError.
 
-        If the listener raises, as when its visitor has left, another who waits begins again.
+        A listener raises when its visitor has left. The work then ends, unless another waits.
         """
         while (stage := self._latest) is None or self._refusal is not None:
             if self._refusal is not None:
@@ -43,12 +47,22 @@ class Computation:
 
     def advance(self, seen: Stage[Any] | None, listener: Listener = _ignore) -> None:
         """Compute the stage after `seen`, unless another visitor has done so meanwhile."""
+        # Popped when raised: a cycle through its traceback would keep the sample in memory.
+        departure: list[BaseException] = []
 
         def tell_everyone(progress: Progress) -> None:
             self._progress = progress
-            listener(progress)
+            if not departure:
+                self._last_wanted = time.monotonic()
+                try:
+                    listener(progress)
+                except BaseException as error:
+                    departure.append(error)
+            elif time.monotonic() > self._last_wanted + _GRACE_SECONDS:
+                raise departure.pop()
 
         while not self._lock.acquire(timeout=_POLL_SECONDS):
+            self._last_wanted = time.monotonic()
             if progress := self._progress:
                 listener(progress)
         try:
@@ -62,6 +76,8 @@ class Computation:
             raise
         finally:
             self._lock.release()
+        if departure:
+            raise departure.pop()
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)

@@ -12,14 +12,19 @@ _PATIENCE = 3
 
 _LONGEST_WAIT = 0.5  # seconds
 
-_serving: set[int] = set()
+_QUICK = 1.0
+"""A page that has taken this many seconds is heavy itself, and no study waits for it."""
+
+_serving: dict[int, float] = {}
+"""By thread, when its page ceases to be quick."""
 _changed = threading.Condition()
 
 
 @contextmanager
 def serving() -> Iterator[None]:
     """This thread draws a page that someone is waiting for."""
-    _serving.add(threading.get_ident())
+    with _changed:
+        _serving[threading.get_ident()] = time.monotonic() + _QUICK
     try:
         yield
     finally:
@@ -35,7 +40,7 @@ def giving_way() -> Listener:
         nonlocal resumed
         longest = min(_PATIENCE * (time.monotonic() - resumed), _LONGEST_WAIT)
         with _changed:
-            _changed.wait_for(lambda: not _serving, longest)
+            _changed.wait_for(lambda: max(_serving.values(), default=0) < time.monotonic(), longest)
         resumed = time.monotonic()
 
     return wait
@@ -43,5 +48,5 @@ def giving_way() -> Listener:
 
 def _stand_aside() -> None:
     with _changed:
-        _serving.discard(threading.get_ident())
+        _serving.pop(threading.get_ident(), None)
         _changed.notify_all()

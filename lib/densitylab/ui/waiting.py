@@ -13,8 +13,8 @@ _FIRST_SECONDS, _LATER_SECONDS = 0.5, 0.25
 
 @contextmanager
 def waiting() -> Iterator[Listener]:
-    """Streamlit ends a script that is no longer wanted when it next draws. So the listener also
-    ends the computation, once the visitor has changed a control or left."""
+    """Streamlit ends a script that is no longer wanted when it next draws. So the listener
+    raises once the visitor has changed a control or left."""
     due = time.monotonic() + _FIRST_SECONDS
 
     def draw(progress: Progress) -> None:

@@ -26,7 +26,7 @@ _SHARE = 2**26  # about a tenth of a second
 
 _SINGLE_TERMS = 2**30
 """A product with more terms is taken in single precision, a few hundred points at a time. That is
-twice as quick, and changes the sum by under 10⁻⁶ of its largest entry."""
+twice as quick, and changes the sum by under 10⁻⁵ of its largest entry."""
 
 
 def accumulate(basis: Basis, points: Floats, level: int) -> Floats:
