@@ -70,9 +70,9 @@ class Counter:
                 return reduce(np.add, parts.swapaxes(0, 1)).reshape(shape)
         histogram = np.zeros(math.prod(shape))
         rows = self._covered(windows[0])
-        flat = self._atom_index(0, windows[0])[rows].astype(np.min_scalar_type(len(histogram)))
+        flat = self._atom_index(0, windows[0])[rows]
         for a in range(1, len(windows)):
-            flat *= shape[a]
+            flat = np.multiply(flat, shape[a], dtype=np.min_scalar_type(len(histogram)))
             flat += self._atom_index(a, windows[a])[rows]
         np.add.at(histogram, flat, 1.0)  # `bincount` would first widen the indices
         return histogram.reshape(shape)
