@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
+from densitylab.supnorm import counts
 from densitylab.supnorm.counts import Counter
 from densitylab.supnorm.model import Windows, dyadic_model
 from densitylab.supnorm.penalty import CONSTANTS
@@ -18,7 +19,8 @@ def counted_one_by_one(points, windows):
 
 @pytest.mark.parametrize("constants", CONSTANTS)
 @pytest.mark.parametrize("degrees", [(1, 1), (1, 0), (0, 2), (3, 1)])
-def test_every_model_gets_the_points_of_its_own_windows(degrees, constants):
+def test_every_model_gets_the_points_of_its_own_windows(monkeypatch, degrees, constants):
+    monkeypatch.setattr(counts, "_BATCH", 3000)
     points = np.random.default_rng(0).random((20_000, 2)) ** 2
     counter = Counter(points, len(points))
     for levels in itertools.product((5, 3, 2, 0), repeat=2):

@@ -9,6 +9,9 @@ import numpy as np
 from densitylab.arrays import Floats, Ints
 from densitylab.supnorm.model import Windows
 
+_BATCH = 2**16
+"""Points at a time, which stay in the processor's cache."""
+
 
 @lru_cache(maxsize=64)
 def _atoms(side: float, positions: int) -> tuple[Floats, Floats]:
@@ -69,12 +72,13 @@ class Counter:
                 parts = finer.reshape(math.prod(shape[: a + 1]), factor, -1)
                 return reduce(np.add, parts.swapaxes(0, 1)).reshape(shape)
         histogram = np.zeros(math.prod(shape))
-        rows = self._covered(windows[0])
-        flat = self._atom_index(0, windows[0])[rows]
-        for a in range(1, len(windows)):
-            flat = np.multiply(flat, shape[a], dtype=np.min_scalar_type(len(histogram)))
-            flat += self._atom_index(a, windows[a])[rows]
-        np.add.at(histogram, flat, 1.0)  # `bincount` would first widen the indices
+        rows, narrow = self._covered(windows[0]), np.min_scalar_type(len(histogram))
+        indices = [self._atom_index(a, axis)[rows] for a, axis in enumerate(windows)]
+        for start in range(0, len(indices[0]), _BATCH):
+            flat, *others = (index[start : start + _BATCH] for index in indices)
+            for index, count in zip(others, shape[1:], strict=True):
+                flat = np.multiply(flat, count, dtype=narrow) + index
+            np.add.at(histogram, flat, 1.0)  # `bincount` would first widen the indices
         return histogram.reshape(shape)
 
     def _covered(self, axis: Windows) -> Ints | slice:

@@ -245,10 +245,15 @@ def _contest(view: Partition) -> tuple[Scene, tuple[str, ...], Contest, Levels |
 
 @lru_cache(maxsize=4)
 def _moments(view: Partition) -> tuple[Moment, ...]:
-    scene, _ = _sample(view, sizes(view.n, can_grow=True)[-1])
+    """The frame at the view's own n takes its winner from the contest."""
+    scene, _, contest, _ = _contest(replace(view, penalty=1.0))
     ruler, moments = Ruler(scene.truth) if scene.truth else None, []
-    frames = sizes(view.n if ruler else scene.n, can_grow=ruler is not None)
+    frames = sizes(scene.n, can_grow=ruler is not None)
+    points = _sample(view, max(n for n in frames if n != scene.n))[0].points
     for n in tracked(frames, "Holding a tournament for each frame"):
-        winner = select(scene.points[:n], n, view.degrees(), view.constants, view.penalty)
+        if n == scene.n:
+            winner = contest.candidates[contest.winner(view.penalty)]
+        else:
+            winner = select(points[:n], n, view.degrees(), view.constants, view.penalty)
         moments.append(Moment(n, winner, ruler.error(winner.function).size if ruler else None))
     return tuple(moments)
