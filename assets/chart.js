@@ -132,6 +132,7 @@ async function draw(chart) {
 export default function ({ data, parentElement, setTriggerValue }) {
   let chart = parentElement.querySelector(".dl-chart");
   if (!chart) {
+    parentElement.style.position = "relative";
     const table = parentElement.appendChild(document.createElement("button"));
     Object.assign(table, { className: "dl-table", textContent: "Table", ariaHasPopup: "dialog" });
     table.onclick = () => chart.report("table", true);

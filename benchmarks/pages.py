@@ -53,6 +53,13 @@ HEAVIEST = (
 # A link, what to watch, and the role and the names of what is clicked in turn.
 OTHERS = {
     "`kappa`, a first change of d": ("kappa?degree=1", ".main-svg", "radio", ["2", "3"]),
+    "`partition`, on a projector": (
+        "partition?projector=yes&seed=1689",
+        ".main-svg",
+        "button",
+        ["New sample"] * REPEATS,
+    ),
+    "`data`, another degree": ("data", ".main-svg", "radio", ["0", "2", "3"]),
     "`lessons`, Next": ("lessons?lesson=cells", ".stMain", "button", ["Next"] * REPEATS),
     "`results`, a part": ("results", ".stMain", "radio", ["Glossary", "Wasserstein", "slips"]),
 }
@@ -118,6 +125,8 @@ def others(page: Page, served: str) -> None:
     header("control", "median ms", "slowest ms")
     for title, (link, selector, role, names) in OTHERS.items():
         visit(page, f"{served}/{link}", "h1")
+        if link == "data":
+            page.get_by_text("More settings").click()
         watch(page, selector)
         times = []
         for name in names:

@@ -23,7 +23,7 @@ def waiting() -> Iterator[Listener]:
             due = now + _LATER_SECONDS
             bar.progress(progress.done, progress.task)
 
-    with st.container(key="working"), st.spinner("Computing…", show_time=True):
+    with st.container(key="working"), st.spinner("Computing…", show_time=True, width="stretch"):
         bar = st.empty()
         try:
             yield draw
