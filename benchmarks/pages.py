@@ -89,10 +89,16 @@ def drag_one_stop(page: Page, label: str) -> None:
     page.mouse.up()
 
 
+def finish(page: Page) -> None:
+    """A study's script can look idle between two of its stages."""
+    page.get_by_text("Still computing").wait_for(state="detached")
+    page.wait_for_selector(IDLE)
+
+
 def answer_time(page: Page, *, study: bool = False) -> float:
     page.wait_for_function("window.first", polling=50)
     answered = page.evaluate("window.first - window.released")
-    page.wait_for_selector(IDLE)
+    finish(page)
     page.wait_for_function(QUIET, polling=100)
     return answered if study else page.evaluate("window.last - window.released")
 
@@ -111,7 +117,7 @@ def visit(page: Page, link: str, shown: str = CHART) -> None:
 
 
 def watch(page: Page, selector: str = ".main-svg") -> None:
-    page.wait_for_selector(IDLE)
+    finish(page)
     page.wait_for_timeout(500)
     page.evaluate(WATCH, selector)
 
@@ -159,7 +165,12 @@ def heaviest(page: Page, served: str) -> None:
         visit(page, f"{served}/{with_start(link)}")
         watch(page)
         assert not page.locator(".dl-notice").count(), link
-        row(f"`{link}`", float(time_control(page, link.partition("?")[0])))
+        address = link.partition("?")[0]
+        repeats = 1 if is_study(VIEWS[address]) else 3
+        row(
+            f"`{link}`",
+            float(statistics.median(time_control(page, address) for _ in range(repeats))),
+        )
 
 
 def main() -> None:
