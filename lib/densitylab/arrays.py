@@ -41,7 +41,7 @@ def as_points(name: str, values: ArrayLike, d: int | None = None) -> Floats:
 
 
 def all_in_row(flags: Flags) -> Flags:
-    """`flags.all(axis=1)`, which is ten times slower on many short rows."""
+    """`flags.all(axis=1)`, which is slow on many short rows."""
     return reduce(np.logical_and, flags.T)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from densitylab.arrays import Floats, as_points, in_unit_cube
+from densitylab.arrays import Floats, as_points, cell_numbers, in_unit_cube
 from densitylab.errors import one_of
 from densitylab.wasserstein.basis import Basis
 from densitylab.wasserstein.grids import cell_averages
@@ -23,7 +23,7 @@ class StepDensity:
     def pdf(self, points: ArrayLike) -> Floats:
         rows = as_points("points", points, self.values.ndim)
         wrapped = Basis("haar", self.values.ndim, self.periodic).wrap(rows)
-        values = self.values[tuple((wrapped.T * len(self.values)).astype(np.intp))]
+        values = self.values.take(cell_numbers(wrapped, len(self.values)))
         return values if self.periodic else values * in_unit_cube(rows)
 
 

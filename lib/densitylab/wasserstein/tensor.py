@@ -25,7 +25,7 @@ _GROUP = 10_000
 _SHARE = 2**26  # about a tenth of a second
 
 _SINGLE_TERMS = 2**30
-"""A product with more terms is taken in single precision, a few hundred points at a time. That is
+"""A product with more terms is taken in single precision, one chunk of points at a time. That is
 twice as quick, and changes the sum by under 10⁻⁵ of its largest entry."""
 
 
