@@ -2,9 +2,6 @@ from densitylab.ui.page import view_page
 from densitylab.views.supnorm.kappa import Kappa
 from densitylab.views.supnorm.kappa.view import prepare_curves
 
-with view_page(Kappa, "degree", "u", "position", "motion") as page:
-    if "motion" in page.pictures:
-        page.side_by_side("motion", "curves")
-    else:
-        page.side_by_side("curves", "worst", widths=(6, 5))
+with view_page(Kappa, "degree", "u", "position") as page:
+    page.side_by_side("curves", "worst", widths=(6, 5))
 prepare_curves()

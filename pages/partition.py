@@ -7,15 +7,13 @@ from densitylab.views.settings import spell
 from densitylab.views.supnorm.partition import Partition
 from densitylab.views.words import cells
 
-with view_page(Partition, "density", "constants", "position", "motion") as page:
+with view_page(Partition, "density", "constants", "position") as page:
 
     def pick(levels: str) -> None:
         link.choose(page.view, "levels", levels)
 
     left, right = st.columns(2, gap="medium")
     with left:
-        if "motion" in page.pictures:
-            page.picture("motion")
         page.picture("cells")
     with right:
         page.picture("criterion", click=pick)

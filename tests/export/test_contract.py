@@ -33,7 +33,6 @@ LINKS = [
     *VIEWS,
     *(f"{address}?d={d}" for address in IN_SPACE for d in (2, 3)),
     *(f"{address}?d=2" for address in ("compare", "distances")),
-    *(f"{address}?motion=yes" for address, view in VIEWS.items() if "motion" in view.settings()),
     "partition?d=1",
     "partition?constants=paper",
     "estimator?d=2&style=surface",

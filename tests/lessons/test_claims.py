@@ -151,10 +151,11 @@ def test_the_chosen_cells_follow_the_sample_size_and_the_smoothness():
 
 def test_the_rough_axis_gets_the_cuts():
     assert nearly_always(np.subtract(*r.flagged.selected) > 0 for r in runs("cells/shape"))
-    for film in runs("cells/grow", STUDY_SEEDS):
-        rough, smooth = film.frames[-1].winner.model.levels
+    ends = (runs("cells/grow", STUDY_SEEDS, n=n) for n in (50, 100_000))
+    for few, many in zip(*ends, strict=True):
+        rough, smooth = many.flagged.selected
         assert rough > smooth
-        assert rough + smooth > sum(film.frames[0].winner.model.levels)
+        assert rough + smooth > sum(few.flagged.selected)
     says("cells/grow", f"that is {2 / (1 / 0.5 + 1 / 2):.1f}")
 
 

@@ -12,7 +12,7 @@ from densitylab.export.latex import includable, latex_figure
 from densitylab.export.numbers import picture_table, to_csv
 from densitylab.export.printing import for_print
 from densitylab.views.base import Picture, Result, View
-from densitylab.views.drawing import on_white, with_player
+from densitylab.views.drawing import on_white
 
 IMAGES = ("svg", "pdf", "png")
 FORMATS = (*IMAGES, "html", "csv", "tex", "txt")
@@ -127,9 +127,7 @@ def content(view: View[Result], result: Result, kind: str, name: str | None = No
 def _page(picture: Picture, words: str) -> str:
     """A live figure that needs no network."""
     toolbar = {"displaylogo": False, "showSendToCloud": False}
-    chart = on_white(with_player(picture.figure)).to_html(
-        config=toolbar, full_html=False, auto_play=False, div_id="figure"
-    )
+    chart = on_white(picture.figure).to_html(config=toolbar, full_html=False, div_id="figure")
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8">'
         f"<title>{escape(picture.title)}</title>\n"

@@ -1,6 +1,5 @@
 """A picture's points as a table, and any table as CSV."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -37,19 +36,9 @@ def picture_table(picture: Picture) -> pd.DataFrame:
 
 
 def plotted(figure: go.Figure) -> pd.DataFrame:
-    """A row for each point of each named trace, and a column for each axis, under its title.
-
-    A moving picture gives the points of all its frames, each under the frame's name.
-    """
-    if not figure.frames:
-        return _stacked(figure.data, figure.layout)
-    frames = {each.name: _stacked(each.data, figure.layout) for each in figure.frames}
-    return pd.concat(frames, names=["frame"]).reset_index("frame").reset_index(drop=True)
-
-
-def _stacked(traces: Iterable[Any], layout: go.Layout) -> pd.DataFrame:
+    """A row for each point of each named trace, and a column for each axis, under its title."""
     # A trace with no coordinates is only an entry in the legend.
-    series = [_series(each, layout) for each in traces if each.name and _coordinates(each)]
+    series = [_series(t, figure.layout) for t in figure.data if t.name and _coordinates(t)]
     drawn = [points for points in series if len(points)]
     return pd.concat(drawn, ignore_index=True) if drawn else pd.DataFrame(columns=["series"])
 

@@ -22,15 +22,8 @@ def is_wide(figure: go.Figure) -> bool:
 
 
 def for_print(figure: go.Figure) -> go.Figure:
-    """A still copy, without the marks that serve only a screen.
-
-    Of a moving picture it keeps the opening frame, under that frame's name.
-    """
+    """A copy, without the marks that serve only a screen."""
     printed = go.Figure([trace for trace in figure.data if not _is_unseen(trace)], figure.layout)
-    if figure.frames:
-        name = figure.frames[figure.layout.meta["opening"]].name
-        title = {"text": name, "font_size": TYPE_PIXELS, "y": 0.98, "yanchor": "top"}
-        printed.update_layout(title=title, margin_t=85, height=figure.layout.height + 50)
     for annotation in printed.layout.annotations:
         annotation.font.size = max(annotation.font.size or TYPE_PIXELS, TYPE_PIXELS - 2)
     return on_white(printed).update_layout(

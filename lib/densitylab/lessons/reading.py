@@ -10,6 +10,7 @@ from densitylab.lessons.fields import LATEX_HINT, Garbling, TomlTable, all_texts
 from densitylab.lessons.model import EXERCISES, Answer, Exercise, Exhibit, Lesson, Prediction, Step
 from densitylab.views.codec import VERSION_KEY, decode_exactly, split_link
 from densitylab.views.registry import VIEWS
+from densitylab.views.settings import Flag
 
 _FORMAT = 1
 """Every release opens the files of all earlier ones. A change of meaning needs a new number."""
@@ -19,6 +20,10 @@ _MOST_CONTROLS = 3
 _MOST_ANSWERS = 6
 _KEY = re.compile(r"[\w-]+")
 _MARKDOWN = (".text", ".question", ".feedback", ".explanation", ".task", ".solution")
+
+_MOTION = "motion"
+"""As a setting, a control or a picture, it stands for a view's `moving` slider and this picture."""
+_MOVING_PICTURES = {"kappa": "worst", "partition": "cells", "windows": "map"}
 
 
 def read_lesson(path: Path, *, try_scenes: bool = False) -> Lesson:
@@ -90,12 +95,16 @@ def _mended(document: dict[str, Any], garblings: Mapping[str, list[Garbling]]) -
 
 def _step(fields: TomlTable, try_scenes: bool) -> Step:
     scene, controls = _scene(fields, try_scenes), fields.get("controls", list, [])
-    offered = [name for name, each in scene.view_type.settings().items() if not each.picked]
+    settings = scene.view_type.settings()
+    offered = [name for name, each in settings.items() if not each.picked or name == _MOTION]
     with fields.blaming("controls"):
         for name in controls:
             one_of("each", name, offered)
     if len(controls) > _MOST_CONTROLS or len(set(controls)) < len(controls):
         fields.refuse("controls", f"give at most {_MOST_CONTROLS}, each once.")
+    if _MOTION in controls or Flag().parse(scene.texts.get(_MOTION, "")) is True:
+        others = (name for name in controls if name not in (_MOTION, scene.view_type.moving))
+        controls = [scene.view_type.moving, *others]
     prediction = None
     if "predict" in fields:
         known = "question answers explanation scene picture"
@@ -125,6 +134,8 @@ def _scene(fields: TomlTable, try_scenes: bool) -> Exhibit:
         view_type = VIEWS[one_of("the view", address, VIEWS)]
         view = decode_exactly(view_type, texts)
         first = next(view.stages()) if try_scenes else None
+    if picture == _MOTION or (not picture and getattr(view, _MOTION, False)):
+        picture = _MOVING_PICTURES.get(address, picture)
     if picture and first:
         with fields.blaming("picture"):
             one_of("it", picture, view.figures(first.result))

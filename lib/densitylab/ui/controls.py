@@ -106,11 +106,8 @@ def _widget_for(kind: Kind, value: Any) -> partial[Any]:
         return partial(st.toggle)
     if isinstance(kind, Whole) and not kind.log and kind.high - kind.low > _MOST_STOPS:
         return partial(st.number_input, min_value=int(kind.low), max_value=int(kind.high))
-    if kind.typed:
-        limits = {"min_value": float(kind.low), "max_value": float(kind.high)}
-        return partial(st.number_input, step=kind.step, format="%g", **limits)
     # A link may hold a value between two stops.
-    stops = {stop: number(stop, 7) for stop in sorted({*kind.stops(), value})}
+    stops = {stop: number(stop, 7) for stop in sorted({*kind.round_values(), value})}
     if isinstance(kind, Whole) and len(stops) <= _MOST_BUTTONS + 1:
         return _options(stops)
     return partial(st.select_slider, labels=stops)

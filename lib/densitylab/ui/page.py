@@ -53,6 +53,17 @@ class Page(Generic[Result]):
             with column:
                 self.picture(name)
 
+    def further(self, *names: str) -> None:
+        """Those of these pictures that the view has, one click away and two to a row."""
+        if not (names := tuple(name for name in names if name in self.pictures)):
+            return
+        label = f"More pictures ({len(names)})" if len(names) > 1 else "One more picture"
+        key = f"{self.view.address}-further"
+        with (fold := st.expander(label, icon=":material/stacks:", key=key, on_change="rerun")):
+            if fold.open:
+                for first in range(0, len(names), 2):
+                    self.side_by_side(*names[first : first + 2])
+
 
 def show_picture(picture: Picture, key: str, **listeners: Callable[[Any], None]) -> None:
     plain(picture.title, "picture-title")

@@ -13,10 +13,26 @@ import plotly.graph_objects as go
 from densitylab.errors import one_of
 from densitylab.montecarlo import Stage
 from densitylab.samples.table import Table
-from densitylab.views.drawing import on_white, with_player
+from densitylab.views.drawing import on_white
 from densitylab.views.settings import SHARED, Setting, Unset
 
 Result = TypeVar("Result")
+
+
+class Handle(NamedTuple):
+    """A grip on a figure, which a page lets people drag, or move with the arrow keys."""
+
+    label: str
+    """What it moves, such as "the point (r, s)"."""
+    at: tuple[float, float]
+    """Its place, in the units of the figure's first two axes."""
+    across: str = ""
+    """The setting that a sideways move changes, if any. It must be one number."""
+    upward: str = ""
+    origin: tuple[float, float] = (0, 0)
+    """The place at which those settings are 0."""
+    also: Mapping[str, object] = {}
+    """Other settings, which take these values as soon as it moves."""
 
 
 class Picture(NamedTuple):
@@ -30,6 +46,7 @@ class Picture(NamedTuple):
     """What follows the caption on a page alone: what to try, or where to look next."""
     points: pd.DataFrame | None = None
     """The figure's table, if its marks are not drawn at their own values."""
+    handle: Handle | None = None
 
 
 class Standing(NamedTuple):
@@ -52,6 +69,8 @@ class View(ABC, Generic[Result]):
     """The formula behind the picture, in LaTeX."""
     meanings: ClassVar[Mapping[str, str]] = {}
     """Settings that follow the visitor under another meaning than their name has elsewhere."""
+    moving: ClassVar[str] = ""
+    """The slider that `motion=yes` asks to play, in a view that has that setting."""
 
     def __post_init__(self) -> None:
         for name, setting in self.settings().items():
@@ -128,7 +147,7 @@ class View(ABC, Generic[Result]):
         say(self.summary(result), *self.caveats(result), *self.notes(result))
         for picture in self.figures(result).values():
             say(picture.title, tag="h4")
-            display(on_white(with_player(picture.figure)))
+            display(on_white(picture.figure))
             say(picture.caption)
         say(*(f"{name} ({kind}): {detail}" for name, kind, detail in self.standing(result)))
 

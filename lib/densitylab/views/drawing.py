@@ -1,4 +1,4 @@
-"""What all figures share: one colour, dash and symbol for each role, and traces, axes and films."""
+"""What all figures share: one colour, dash and symbol for each role, and traces and axes."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -209,41 +209,6 @@ def when_narrow(figure: go.Figure, layout: Trace, traces: Sequence[Trace] = ()) 
     """
     changes = {"layout": layout, "data": {str(k): trace for k, trace in enumerate(traces)}}
     return figure.update_layout(meta={"narrow": changes})
-
-
-def film(stills: dict[str, go.Figure], opening: int) -> go.Figure:
-    """One figure with a frame for each still, named by the words that read it.
-
-    The stills must have the same traces in the same order. The one at `opening` gives the
-    layout, and is what a page shows at first and what is printed.
-    """
-    frames = [{"name": name, "data": still.data} for name, still in stills.items()]
-    first = list(stills.values())[opening]
-    return go.Figure(first.data, first.layout, frames).update_layout(meta={"opening": opening})
-
-
-def with_player(figure: go.Figure) -> go.Figure:
-    """A copy with Plotly's own buttons and slider if it has frames, for a page without ours."""
-    if not figure.frames:
-        return figure
-
-    def go_to(label: str, frames: list[str | None] | None, wait: int = 0) -> dict[str, Any]:
-        pace = {"mode": "immediate", "frame": {"duration": wait}, "transition": {"duration": 0}}
-        return {"label": label, "method": "animate", "args": [frames, pace]}
-
-    place = {"y": 0, "yanchor": "top", "pad": {"t": 70}}
-    buttons = [go_to("Play", None, 500), go_to("Pause", [None])]
-    slider = {
-        "steps": [go_to(frame.name, [frame.name]) for frame in figure.frames],
-        "active": figure.layout.meta["opening"],
-        "font_color": "white",  # hides the long names under the ticks
-        "currentvalue_font_color": "black",
-    }
-    return go.Figure(figure).update_layout(
-        updatemenus=[place | {"type": "buttons", "buttons": buttons, "x": -0.02}],
-        sliders=[place | slider],
-        height=figure.layout.height + 140,
-    )
 
 
 def on_white(figure: go.Figure) -> go.Figure:

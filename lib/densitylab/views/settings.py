@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,6 +12,12 @@ from densitylab.errors import InputError, one_of, per_axis, real_number, whole_n
 
 SHARED = ("d", "smoothness", "n", "seed")
 """These keep their values from page to page, unless a view gives one another meaning."""
+
+_LEAST_STOPS = 60
+_FINE_DIGITS = (
+    *(1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.8, 2, 2.2, 2.5, 2.8),
+    *(3, 3.3, 3.6, 4, 4.5, 5, 5.5, 6, 6.5, 7, 8, 9),
+)
 
 
 class Kind(ABC):
@@ -43,14 +49,15 @@ def spell(value: object) -> str:
 
 @dataclass(frozen=True)
 class Number(Kind):
-    """A number from `low` to `high`. `step` or `log` spaces a slider's stops, and nothing else."""
+    """A number from `low` to `high`. The other fields shape its control, and nothing else."""
 
     low: float
     high: float
     step: float = 1
+    """The distance between its round values."""
     log: bool = False
-    typed: bool = False
-    """Its control is a box to type in, since places between a slider's stops matter."""
+    reach: float = math.inf
+    """Where its slider ends, if higher values can only be typed."""
 
     def check(self, name: str, value: Any) -> float:
         return real_number(name, value, self.low, self.high)
@@ -67,14 +74,29 @@ class Number(Kind):
             return None
         return float(min(max(value, self.low), self.high))
 
+    def round_values(self) -> list[float]:
+        """A few values from end to end, for buttons and for advice."""
+        return self._by_decade((1, 2, 5)) if self.log else self._multiples(self.step)
+
     def stops(self) -> list[float]:
+        """Those of its slider: round numbers, close enough for a drag to feel continuous."""
         if self.log:
-            decades = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)
-            inner = [float(f"{digit}e{decade}") for decade in decades for digit in (1, 2, 5)]
-        else:
-            count = round((self.high - self.low) / self.step)
-            inner = [round(self.low + k * self.step, 9) for k in range(count)]
-        return [self.low, *(stop for stop in inner if self.low < stop < self.high), self.high]
+            return self._by_decade(_FINE_DIGITS)
+        widest = (min(self.high, self.reach) - self.low) / _LEAST_STOPS
+        decade = 10.0 ** math.floor(math.log10(widest)) if widest else 1
+        return self._multiples(5 * decade if 5 * decade <= widest else decade)
+
+    def _by_decade(self, digits: Sequence[float]) -> list[float]:
+        decades = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)))
+        return self._with_ends(float(f"{digit}e{power}") for power in decades for digit in digits)
+
+    def _multiples(self, step: float) -> list[float]:
+        counts = range(math.floor(self.low / step), math.ceil(min(self.high, self.reach) / step))
+        return self._with_ends(round(count * step, 9) for count in counts)
+
+    def _with_ends(self, values: Iterable[float]) -> list[float]:
+        top = min(self.high, self.reach)
+        return sorted({self.low, *(value for value in values if self.low < value < top), top})
 
 
 @dataclass(frozen=True)
@@ -88,8 +110,8 @@ class Whole(Number):
         number = super().nearest(value)
         return None if number is None else round(number)
 
-    def stops(self) -> list[float]:
-        return [round(stop) for stop in super().stops()]
+    def _with_ends(self, values: Iterable[float]) -> list[float]:
+        return sorted(set(map(round, super()._with_ends(values))))
 
 
 @dataclass(frozen=True)
@@ -208,6 +230,8 @@ class Setting:
     picked: bool = False
     """It is picked from the result, as by a click: it has no control. A new result drops it,
     unless it is `display_only`."""
+    falls: bool = False
+    """Play runs its slider downwards."""
     preset: Any = None
 
     def kind_in(self, view: Any) -> Kind:
@@ -233,7 +257,13 @@ SMOOTHNESS = Setting(
 SAMPLE_SIZE = Setting("Sample size n", Whole(50, 10**6, log=True), "The size of the whole sample.")
 SEEDS = 2**32
 SEED = Setting("Seed", Whole(0, SEEDS - 1), "The same seed always draws the same sample.")
-MOTION = Setting("Motion", Flag(), "Adds a picture that you can play, or scrub by hand.")
+MOTION = Setting(
+    "Ready to play",
+    Flag(),
+    "Marks the Play button of the view's `moving` slider.",
+    display_only=True,
+    picked=True,
+)
 SAMPLES = Setting(
     "Number of samples",
     Whole(10, 10_000, log=True),

@@ -25,6 +25,7 @@ from densitylab.views.settings import (
     Setting,
     Whole,
 )
+from densitylab.views.variation import Comparable
 from densitylab.views.words import number
 
 DENSITY = Setting(
@@ -69,7 +70,7 @@ class KnownTruth(View[Result]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sampled(KnownTruth[Result]):
+class Sampled(Comparable[Result], KnownTruth[Result]):
     """Such a sample, and the choices that the estimator leaves open."""
 
     degree: int = DEGREE.default(1)

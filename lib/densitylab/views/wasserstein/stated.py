@@ -177,14 +177,14 @@ def marked(label: str, vacuous: bool) -> str:
 
 
 def stops(view: View[Any], name: str) -> list[float]:
-    """The values that the slider of this setting offers."""
+    """The round values of this setting."""
     kind = view.settings()[name].kind_in(view)
     assert isinstance(kind, Number)
-    return kind.stops()
+    return kind.round_values()
 
 
 def stop_from(view: View[Any], name: str, least: float) -> float | None:
-    """The slider's first value that is at least `least`, if it goes that far."""
+    """The first round value that is at least `least`, if it goes that far."""
     return next((stop for stop in stops(view, name) if stop >= least), None)
 
 

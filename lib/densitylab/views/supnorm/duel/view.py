@@ -135,7 +135,7 @@ class Duel(Sampled[DuelResult]):
         nearby = x[(low <= x) & (x <= high)][:_MOST_NEARBY].copy()
         return DuelResult(truth, self.n, board, tuple(names), (p, q), found, nearby, single)
 
-    def figures(self, result: DuelResult) -> dict[str, Picture]:
+    def own_figures(self, result: DuelResult) -> dict[str, Picture]:
         main, beside = _PICTURES[self.step](result, self.constants_label())
         return {"main": main, "beside": beside}
 

@@ -59,12 +59,12 @@ class Estimator(Sampled[EstimatorResult]):
     ).default(True)
     section: float = Setting(
         "Cross-section at x₂",
-        Number(0, 1, 0.05, typed=True),
+        Number(0, 1, 0.05),
         "The line that the curves follow.",
         display_only=True,
     ).default(0.5)
     position: float = Setting(
-        "Slice at x₃", Number(0, 1, 0.05, typed=True), "Where the cube is cut.", display_only=True
+        "Slice at x₃", Number(0, 1, 0.05), "Where the cube is cut.", display_only=True
     ).default(0.5)
     eye: tuple[float, ...] = Setting(
         "Camera",
@@ -99,7 +99,7 @@ class Estimator(Sampled[EstimatorResult]):
         cut = split.worst_point[1:] if self.through_worst else self._cut(split)
         return [f"{name} = {_in_full(x)}" for name, x in zip(COORDINATES[1:], cut, strict=False)]
 
-    def figures(self, result: EstimatorResult) -> dict[str, Picture]:
+    def own_figures(self, result: EstimatorResult) -> dict[str, Picture]:
         pictures = {"overview": self._overview(result)} if self.d > 1 else {}
         return pictures | {"curves": self._curves(result), "split": self._bars(result)}
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
@@ -65,25 +64,6 @@ def worst_picture(worst: WorstCase, position: float) -> Picture:
         f"The worst polynomial on one cell{_at(d, position)}",
         _curve(worst) if d == 1 else _map(worst, position),
         " ".join(said),
-    )
-
-
-def motion_picture(shrinking: tuple[WorstCase, ...], u: float, position: float) -> Picture:
-    """It opens at `u`. Of the boxes that tie, each frame follows the one at the peak."""
-    d, stills = len(shrinking[0].peak), {}
-    for worst in shrinking:
-        box = min(worst.witnesses, key=lambda box: (sum(box.low), -box.sign, sum(box.high)))
-        alone = replace(worst, witnesses=(box,))
-        reading = f"u = {number(worst.u)}: box {_sides(box)}, κ = {number(worst.kappa, 2)}"
-        stills[reading] = _curve(alone) if d == 1 else _map(alone, position)
-    caption = (
-        "The worst polynomial for u = h / cell volume and, of the boxes that tie for best, the one "
-        "nearest the peak. As h shrinks, small boxes count for more, and κ climbs towards 1."
-    )
-    return Picture(
-        f"The witness box as h shrinks{_at(d, position)}",
-        draw.film(stills, [worst.u for worst in shrinking].index(u)),
-        f"{caption} {_CROSSING}" if d == 3 else caption,
     )
 
 

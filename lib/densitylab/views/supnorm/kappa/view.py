@@ -1,7 +1,7 @@
 """The settings of the `kappa` view, and its words."""
 
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -9,14 +9,14 @@ import pandas as pd
 from densitylab.arrays import Floats
 from densitylab.supnorm.kappa import MAX_DEGREE, KappaCurve, WorstCase, kappa_curve, worst_case
 from densitylab.supnorm.proposition4 import kappa_bound, selection_u, single_model_u
-from densitylab.views.base import Picture, Standing, View
+from densitylab.views.base import Picture, Standing
 from densitylab.views.settings import DIMENSION, MOTION, Flag, Number, Setting, Whole
 from densitylab.views.supnorm.kappa import figures
+from densitylab.views.variation import Comparable
 from densitylab.views.words import number
 
 _LEAST_U = {1: 1e-4, 2: 1e-6, 3: 1e-9}  # below the h of (17) for every degree
 _MOST_U = 100.0
-_FILMED_U = [step * 10.0**power for power in range(-4, 1) for step in (1, 1.5, 2.5, 4, 6)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +24,12 @@ class KappaResult:
     curves: tuple[KappaCurve, ...]
     """By degree."""
     worst: WorstCase
-    shrinking: tuple[WorstCase, ...]
-    """From a large h to a small one. Empty without `motion`."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kappa(View[KappaResult]):
+class Kappa(Comparable[KappaResult]):
     address = "kappa"
+    moving = "u"
     title = "Seeing a peak through boxes: κ"
     source = (
         "Maillard (2022), Definition 1 and Proposition 4. A sample says nothing about one point, "
@@ -57,6 +56,7 @@ class Kappa(View[KappaResult]):
         "Resolution h, in cell volumes",
         lambda view: Number(_LEAST_U[view.d], _MOST_U, log=True),
         "u = h/h₀. Boxes much smaller than h count for little.",
+        falls=True,
     ).default(0.05)
     total: bool = Setting(
         "Limit the total degree",
@@ -70,17 +70,14 @@ class Kappa(View[KappaResult]):
         "Where the cell is cut. Its peak is at 0.",
         display_only=True,
     ).default(0.0)
-    motion: bool = MOTION.default(False, label="Motion: let h shrink")
+    motion: bool = MOTION.default(False)
 
     def unused(self) -> set[str]:
         return {1: {"total", "position"}, 2: {"position"}, 3: set()}[self.d]
 
     def run(self) -> KappaResult:
-        total = self.total and self.d > 1
-        at = partial(worst_case, degree=(self.degree,) * self.d, total=total)
-        filmed = {number(u): u for u in [*_FILMED_U, self.u] if self.motion}
-        shrinking = tuple(map(at, sorted(filmed.values(), reverse=True)))
-        return KappaResult(_curves(self.d, total), at(self.u), shrinking)
+        degree, total = (self.degree,) * self.d, self.total and self.d > 1
+        return KappaResult(_curves(self.d, total), worst_case(self.u, degree=degree, total=total))
 
     def _kind_of_degree(self) -> str:
         return "total degree" if self.total and self.d > 1 else "degree"
@@ -94,12 +91,9 @@ class Kappa(View[KappaResult]):
         """The r of Proposition 4."""
         return degree if self.total else degree * self.d
 
-    def figures(self, result: KappaResult) -> dict[str, Picture]:
-        pictures = {}
-        if self.motion:
-            pictures["motion"] = figures.motion_picture(result.shrinking, self.u, self.position)
+    def own_figures(self, result: KappaResult) -> dict[str, Picture]:
         worst = figures.worst_picture(result.worst, self.position)
-        return pictures | {"curves": self._curves(result), "worst": worst}
+        return {"curves": self._curves(result), "worst": worst}
 
     def _curves(self, result: KappaResult) -> Picture:
         bounds = [self._bound(curve.u, degree) for degree, curve in enumerate(result.curves)]

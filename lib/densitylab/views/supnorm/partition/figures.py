@@ -1,43 +1,67 @@
-"""The partition refining as the sample grows."""
+"""The pictures of the cells that won, and of every partition's criterion."""
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import plotly.graph_objects as go
+import numpy as np
 
-from densitylab.views import drawing as draw
-from densitylab.views.supnorm.fitted import Backdrop, cells_figure
-from densitylab.views.words import cells, number
+from densitylab.densities.catalogue import FAMILIES
+from densitylab.views.base import Picture
+from densitylab.views.supnorm.criterion import (
+    HOW_IT_IS_JUDGED,
+    NEXT_TO_ZERO,
+    criterion_figure,
+    criterion_points,
+)
+from densitylab.views.supnorm.fitted import cells_figure
+from densitylab.views.supnorm.sampled import ZERO_FUNCTION
+from densitylab.views.words import cells, number, position
 
 if TYPE_CHECKING:
-    from densitylab.views.supnorm.partition.view import Frame
+    from densitylab.views.supnorm.partition.view import Partition, PartitionResult
 
 
-def motion(backdrop: Backdrop, frames: tuple[Frame, ...], position: float) -> go.Figure:
-    """All frames share one scale of density."""
-    stills = {
-        _reading(frame): cells_figure(
-            replace(backdrop, points=backdrop.points[: frame.n], n=frame.n),
-            frame.winner.function,
-            position,
-        )
-        for frame in frames
-    }
-    if len(backdrop.names) == 1:
-        span = max((still.layout.yaxis.range for still in stills.values()), key=lambda r: r[1])
-        for still in stills.values():
-            still.layout.yaxis.range = span
+def cells_picture(view: Partition, result: PartitionResult) -> Picture:
+    backdrop, model = result.backdrop, result.shown.model
+    if model.is_zero:
+        title, said = "The zero function", [ZERO_FUNCTION]
     else:
-        top = max(still.data[0].zmax for still in stills.values())
-        for still in stills.values():
-            still.data[0].zmax = top
-    return draw.film(stills, [frame.n for frame in frames].index(backdrop.n))
+        title = cells(model.levels)
+        said = [f"Each cell holds its own polynomial of degree {view.degree}."]
+        if view.d > 1:
+            said.append("A pixel shows its highest value.")
+        if view.d == 3:
+            said.append("The points are those of the layer of cells that the slice cuts.")
+    title += ", as you picked" if result.flagged.picked else ", as selected"
+    if view.d == 3:
+        height = float(backdrop.box.from_unit(2, np.array(view.position)))
+        spread = float(backdrop.box.high[2] - backdrop.box.low[2])
+        title += f", at {backdrop.names[2]} = {position(height, spread)}"
+    if backdrop.truth:
+        said.append(view.truth_label())
+    figure = cells_figure(backdrop, result.shown.function, view.position)
+    hint = FAMILIES[view.density].description if backdrop.truth else ""
+    return Picture(title, figure, " ".join(said), hint)
 
 
-def _reading(frame: Frame) -> str:
-    model = frame.winner.model
-    error = "" if frame.error is None else f", error {number(frame.error, 2)}"
-    shape = "the zero function" if model.is_zero else cells(model.levels)
-    return f"n = {frame.n:,}: {shape}{error}"
+def criterion_picture(view: Partition, result: PartitionResult) -> Picture:
+    said = [HOW_IT_IS_JUDGED]
+    if result.flagged.selected is None:
+        least = number(result.zero_criterion or 0)
+        said.append(f"None is below the zero function's, {least}, which wins.")
+    else:
+        said.append("The lowest wins.")
+    if result.criteria.min() <= NEXT_TO_ZERO:
+        said.append("A criterion of 0 is drawn at half the next lowest.")
+    if view.d == 3:
+        said.append("There is one triangle for each level j₃.")
+    if result.flagged.picked:
+        said.append("The open square was picked by hand.")
+    drawn = result.levels, result.criteria, result.errors
+    return Picture(
+        f"Every partition's criterion ({view.constants_label()})",
+        criterion_figure(*drawn, result.flagged),
+        " ".join(said),
+        points=criterion_points(*drawn),
+    )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from densitylab.arrays import Floats
-from densitylab.densities.catalogue import FAMILIES, titles
+from densitylab.densities.catalogue import titles
 from densitylab.progress import tracked
 from densitylab.samples.prepare import Box, prepare
 from densitylab.supnorm.loss import Ruler
@@ -19,36 +19,20 @@ from densitylab.supnorm.tournament import Scoreboard
 from densitylab.views.base import Picture, Standing
 from densitylab.views.settings import DIMENSION, MOTION, Choice, Number, PerAxis, Setting, Whole
 from densitylab.views.supnorm.criterion import (
-    HOW_IT_IS_JUDGED,
-    NEXT_TO_ZERO,
     Flagged,
     Levels,
-    criterion_figure,
-    criterion_points,
 )
-from densitylab.views.supnorm.fitted import KEPT_POINTS, Backdrop, cells_figure
+from densitylab.views.supnorm.fitted import KEPT_POINTS, Backdrop
 from densitylab.views.supnorm.partition import figures
 from densitylab.views.supnorm.sampled import (
     AXIS_SMOOTHNESS,
     DATASETS,
     DENSITY,
     ERROR_STANDING,
-    ZERO_FUNCTION,
     Sampled,
     load,
 )
-from densitylab.views.words import COORDINATES, cells, number, position, vector
-
-_SIZES = (50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 300_000)
-_LEAST_REACH = 100_000
-
-
-class Frame(NamedTuple):
-    """The winner among the first n points, and its sup-norm error if the truth is known."""
-
-    n: int
-    winner: Candidate
-    error: float | None
+from densitylab.views.words import COORDINATES, cells, number, vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +47,6 @@ class PartitionResult:
     zero_criterion: float | None
     flagged: Flagged
     shown: Candidate
-    frames: tuple[Frame, ...]
-    """Empty without `motion`."""
 
     def error(self, levels: Levels) -> float:
         return np.nan if self.errors is None else float(self.errors[self.levels.index(levels)])
@@ -73,6 +55,7 @@ class PartitionResult:
 @dataclass(frozen=True, kw_only=True)
 class Partition(Sampled[PartitionResult]):
     address = "partition"
+    moving = "n"
     title = "Letting the data choose the cells"
     source = (
         "Maillard (2022), Section 4 and Theorem 5. Each partition $\\mathbf{j}$ halves axis $i$ "
@@ -111,15 +94,15 @@ class Partition(Sampled[PartitionResult]):
         "The levels j of a partition to show in place of the selected one.",
         picked=True,
     ).default(())
-    motion: bool = MOTION.default(False, label="Motion: let n grow")
+    motion: bool = MOTION.default(False)
 
     def unused(self) -> set[str]:
         fixed = {"n", "seed"} if self.density in DATASETS else set()
         return super().unused() | fixed | ({"position"} if self.d < 3 else set())
 
     def run(self) -> PartitionResult:
-        plain = replace(self, position=0.0, levels=(), motion=False)
-        backdrop, notes, board, every_error, proof = _fought(replace(plain, penalty=1.0))
+        plain = replace(self, position=0.0, levels=(), motion=False, penalty=1.0)
+        backdrop, notes, board, every_error, proof = _fought(plain)
         candidates = board.candidates
         criteria = board.criteria(self.penalty) / backdrop.box.volume
         first = 1 if candidates[0].model.is_zero else 0
@@ -142,67 +125,16 @@ class Partition(Sampled[PartitionResult]):
             float(criteria[0]) if first else None,
             flagged,
             candidates[first + levels.index(wanted) if flagged.picked else winner],
-            _frames(plain) if self.motion else (),
         )
 
     def _wanted(self) -> Levels:
         return self.levels * self.d if len(self.levels) == 1 else self.levels
 
-    def figures(self, result: PartitionResult) -> dict[str, Picture]:
-        backdrop, cut, pictures = result.backdrop, "", {}
-        if self.d == 3:
-            height = float(backdrop.box.from_unit(2, np.array(self.position)))
-            spread = float(backdrop.box.high[2] - backdrop.box.low[2])
-            cut = f", at {backdrop.names[2]} = {position(height, spread)}"
-        if self.motion:
-            pictures["motion"] = Picture(
-                f"The estimate as n grows{cut} ({self.constants_label()})",
-                figures.motion(backdrop, result.frames, self.position),
-                "The winner of a whole new tournament on the first n points of one sample.",
-                "Play it, and see which axis gets the cuts that more points can pay for."
-                if self.d > 1
-                else "Play it, and see how many cells more points can pay for.",
-            )
-        return pictures | {"cells": self._cells(result, cut), "criterion": self._criterion(result)}
-
-    def _cells(self, result: PartitionResult, cut: str) -> Picture:
-        backdrop, model = result.backdrop, result.shown.model
-        if model.is_zero:
-            title, said = "The zero function", [ZERO_FUNCTION]
-        else:
-            title = cells(model.levels)
-            said = [f"Each cell holds its own polynomial of degree {self.degree}."]
-            if self.d > 1:
-                said.append("A pixel shows its highest value.")
-            if self.d == 3:
-                said.append("The points are those of the layer of cells that the slice cuts.")
-        title += ", as you picked" if result.flagged.picked else ", as selected"
-        if backdrop.truth:
-            said.append(self.truth_label())
-        figure = cells_figure(backdrop, result.shown.function, self.position)
-        hint = FAMILIES[self.density].description if backdrop.truth else ""
-        return Picture(title + cut, figure, " ".join(said), hint)
-
-    def _criterion(self, result: PartitionResult) -> Picture:
-        said = [HOW_IT_IS_JUDGED]
-        if result.flagged.selected is None:
-            least = number(result.zero_criterion or 0)
-            said.append(f"None is below the zero function's, {least}, which wins.")
-        else:
-            said.append("The lowest wins.")
-        if result.criteria.min() <= NEXT_TO_ZERO:
-            said.append("A criterion of 0 is drawn at half the next lowest.")
-        if self.d == 3:
-            said.append("There is one triangle for each level j₃.")
-        if result.flagged.picked:
-            said.append("The open square was picked by hand.")
-        drawn = result.levels, result.criteria, result.errors
-        return Picture(
-            f"Every partition's criterion ({self.constants_label()})",
-            criterion_figure(*drawn, result.flagged),
-            " ".join(said),
-            points=criterion_points(*drawn),
-        )
+    def own_figures(self, result: PartitionResult) -> dict[str, Picture]:
+        return {
+            "cells": figures.cells_picture(self, result),
+            "criterion": figures.criterion_picture(self, result),
+        }
 
     def notes(self, result: PartitionResult) -> list[str]:
         if self.density not in DATASETS:
@@ -268,7 +200,7 @@ def _hindsight(result: PartitionResult, selected: Levels, best: Levels | None) -
     return f"Its sup-norm error is {error}, and the best in hindsight ({cells(best)}) has {least}."
 
 
-def _sample(view: Partition, n: int) -> tuple[Backdrop, tuple[str, ...]]:
+def _sample(view: Partition) -> tuple[Backdrop, tuple[str, ...]]:
     """All n points, or all of a real data set in a shuffled order, and the notes on them."""
     if view.density in DATASETS:
         frame = load(view.density, view.d)
@@ -277,7 +209,7 @@ def _sample(view: Partition, n: int) -> tuple[Backdrop, tuple[str, ...]]:
         return Backdrop(points, sample.n, sample.box, tuple(frame.columns), None), sample.notes
     truth, box = view.truth(), Box(np.zeros(view.d), np.ones(view.d))
     names = COORDINATES[: view.d] if view.d > 1 else ("x",)
-    return Backdrop(truth.sample(n, rng=view.seed), n, box, names, truth), ()
+    return Backdrop(truth.sample(view.n, rng=view.seed), view.n, box, names, truth), ()
 
 
 class _Fought(NamedTuple):
@@ -291,7 +223,7 @@ class _Fought(NamedTuple):
 @lru_cache(maxsize=4)
 def _fought(view: Partition) -> _Fought:
     """Kept between runs, since another penalty or a click on a partition needs no new duel."""
-    backdrop, notes = _sample(view, view.n)
+    backdrop, notes = _sample(view)
     usable = regularity(backdrop.truth, view.degrees()) if backdrop.truth else None
     proof = usable.proof_levels(backdrop.n) if usable else None
     tournament = dyadic_tournament(backdrop.points, backdrop.n, view.degrees(), view.constants)
@@ -302,20 +234,3 @@ def _fought(view: Partition) -> _Fought:
         errors = np.array([ruler.error(candidate.function).size for candidate in measured])
     kept = replace(backdrop, points=backdrop.points[:KEPT_POINTS].copy())
     return _Fought(kept, notes, tournament.scoreboard(), errors, proof)
-
-
-@lru_cache(maxsize=4)
-def _frames(view: Partition) -> tuple[Frame, ...]:
-    """The frame at the view's own n takes its winner from the scoreboard."""
-    backdrop, _, board, _, _ = _fought(replace(view, penalty=1.0))
-    ruler, frames = Ruler(backdrop.truth) if backdrop.truth else None, []
-    reach = max(backdrop.n, _LEAST_REACH) if ruler else backdrop.n  # real data cannot grow
-    counts = sorted({backdrop.n, *(size for size in _SIZES if size <= reach)})
-    points = _sample(view, max(n for n in counts if n != backdrop.n))[0].points
-    for n in tracked(counts, "Holding a tournament for each frame"):
-        if n == backdrop.n:
-            winner = board.candidates[board.first_place(view.penalty)]
-        else:
-            winner = view.winner(points[:n])
-        frames.append(Frame(n, winner, ruler.error(winner.function).size if ruler else None))
-    return tuple(frames)

@@ -12,6 +12,7 @@ from densitylab.densities.truth import Truth
 from densitylab.montecarlo import generator
 from densitylab.views.base import Picture, Standing
 from densitylab.views.settings import Choice, Number, Setting
+from densitylab.views.variation import Comparable
 from densitylab.views.wasserstein.confidence import figures
 from densitylab.views.wasserstein.stated import NAMES, NO_GUARANTEE, Stated, advice, stops, vacuity
 from densitylab.views.words import number, percent
@@ -32,7 +33,7 @@ class ConfidenceResult(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Confidence(Stated[ConfidenceResult]):
+class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
     address = "confidence"
     title = "One confidence set, taken apart"
     source = (
@@ -83,7 +84,7 @@ class Confidence(Stated[ConfidenceResult]):
         w2_radius = ball.w2_radius if self.m <= truth.lower_bound else None
         return ConfidenceResult(truth, balls, ball.distance(truth), w2_radius, edge)
 
-    def figures(self, result: ConfidenceResult) -> dict[str, Picture]:
+    def own_figures(self, result: ConfidenceResult) -> dict[str, Picture]:
         ball, name = result.balls[self.radius], NAMES[self.radius]
         return {
             "fit": self._fit(result),

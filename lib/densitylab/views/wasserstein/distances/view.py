@@ -10,8 +10,9 @@ import pandas as pd
 
 from densitylab.arrays import Floats, block_means
 from densitylab.studies import pairs
-from densitylab.views.base import Picture, Standing, View
+from densitylab.views.base import Picture, Standing
 from densitylab.views.settings import DIMENSION, Choice, Number, Setting, Whole
+from densitylab.views.variation import Comparable
 from densitylab.views.wasserstein.distances import figures
 from densitylab.views.wasserstein.distances.figures import Measure
 from densitylab.views.wasserstein.stated import DELTA, WAVELET, between
@@ -135,7 +136,7 @@ class DistancesResult(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Distances(View[DistancesResult]):
+class Distances(Comparable[DistancesResult]):
     address = "distances"
     title = "How far apart are two densities?"
     source = (
@@ -191,7 +192,7 @@ class Distances(View[DistancesResult]):
         plan = transport_plan(start, second=end, p=self.p)
         return DistancesResult(f, g, plan, study.measure(value), _sweep(study))
 
-    def figures(self, result: DistancesResult) -> dict[str, Picture]:
+    def own_figures(self, result: DistancesResult) -> dict[str, Picture]:
         cost = figures.COSTS[self.p]
 
         def along(title: str, series: Sequence[Measure], caption: str, hint: str = "") -> Picture:

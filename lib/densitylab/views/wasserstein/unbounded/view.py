@@ -14,8 +14,9 @@ from densitylab.densities.truth import Truth
 from densitylab.montecarlo import generator, stream
 from densitylab.progress import tracked
 from densitylab.studies.unbounded import true_distance, true_moment, true_recipe
-from densitylab.views.base import Picture, Standing, View
+from densitylab.views.base import Picture, Standing
 from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Choice, Number, Setting
+from densitylab.views.variation import Comparable
 from densitylab.views.wasserstein.stated import ALPHA, RADIUS, between, rounded_up
 from densitylab.views.wasserstein.unbounded import figures
 from densitylab.views.words import number, percent
@@ -49,7 +50,7 @@ class UnboundedResult(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Unbounded(View[UnboundedResult]):
+class Unbounded(Comparable[UnboundedResult]):
     address = "unbounded"
     title = "Confidence sets on all of space"
     source = (
@@ -130,7 +131,7 @@ class Unbounded(View[UnboundedResult]):
             sets, printed, true_distance(sets["honest"], truth=law), terms, strays
         )
 
-    def figures(self, result: UnboundedResult) -> dict[str, Picture]:
+    def own_figures(self, result: UnboundedResult) -> dict[str, Picture]:
         ours, drawn = result.sets[self.radius], len(result.strays)
         title = "The estimate in its box"
         if self.d == 3:

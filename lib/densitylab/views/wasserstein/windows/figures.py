@@ -113,13 +113,5 @@ def verdicts(at: Place, result: dict[str, LossWindow]) -> go.Figure:
     )
 
 
-def motion(at: Place, by_d: dict[int, dict[str, LossWindow]]) -> go.Figure:
-    stills = {}
-    for d, result in by_d.items():
-        reading = f"d = {d}: at r = {number(at.r)}, Wₚ adapts to {_reach(result['wasserstein'])}"
-        stills[reading] = wedges(at, result)
-    return draw.film(stills, list(by_d).index(at.d))
-
-
 def _reach(window: LossWindow) -> str:
     return "any s" if math.isinf(window.limit) else f"s up to {number(window.limit, 4)}"

@@ -1,14 +1,14 @@
 """The settings, numbers and words of the `windows` view."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from densitylab.arrays import Floats
-from densitylab.views.base import Picture, Standing, View
+from densitylab.views.base import Picture, Standing
 from densitylab.views.settings import (
     DIMENSION,
     MOTION,
@@ -19,6 +19,7 @@ from densitylab.views.settings import (
     Setting,
     Whole,
 )
+from densitylab.views.variation import Comparable
 from densitylab.views.wasserstein.windows import figures
 from densitylab.views.wasserstein.windows.figures import (
     DIMENSIONS,
@@ -30,8 +31,6 @@ from densitylab.views.wasserstein.windows.figures import (
 )
 from densitylab.views.words import number
 from densitylab.wasserstein.windows import adaptation_limit, estimation_exponent, testing_exponent
-
-_FILMED_D = (*range(1, 11), 12, 15, 20, 30, MAX_D)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +49,9 @@ class LossWindow:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Windows(View[dict[str, LossWindow]]):
+class Windows(Comparable[dict[str, LossWindow]]):
     address = "windows"
+    moving = "d"
     meanings: ClassVar = {"smoothness": "r", "s": "s"}
     title = "When can a confidence set adapt?"
     source = (
@@ -95,7 +95,7 @@ class Windows(View[dict[str, LossWindow]]):
         "The loss that the summary judges, and whose two exponents are drawn.",
         display_only=True,
     ).default("wasserstein")
-    motion: bool = MOTION.default(False, label="Motion: let d grow", display_only=True)
+    motion: bool = MOTION.default(False)
 
     def run(self) -> dict[str, LossWindow]:
         p, t = number(self.p), number(self.t)
@@ -121,11 +121,10 @@ class Windows(View[dict[str, LossWindow]]):
             testing_exponent(r, d, **loss),
         )
 
-    def figures(self, result: dict[str, LossWindow]) -> dict[str, Picture]:
+    def own_figures(self, result: dict[str, LossWindow]) -> dict[str, Picture]:
         at, chosen = Place(self.d, self.smoothness, self.s), result[self.loss]
         r, s = number(at.r, 6), number(at.s, 6)
-        pictures = {"motion": self._motion(at)} if self.motion else {}
-        return pictures | {
+        return {
             "map": Picture(
                 f"Where adaptive sets exist, in d = {at.d}",
                 figures.wedges(at, result),
@@ -170,18 +169,6 @@ class Windows(View[dict[str, LossWindow]]):
                 ),
             ),
         }
-
-    def _motion(self, at: Place) -> Picture:
-        by_d = {d: replace(self, d=d).run() for d in sorted({*_FILMED_D, self.d})}
-        edges = [figures.edge_points(each).assign(**{"dimension d": d}) for d, each in by_d.items()]
-        return Picture(
-            "The window closing as d passes 4",
-            figures.motion(at, by_d),
-            "Adaptive sets exist in the shaded wedge between the diagonal and each loss's line. "
-            "Up to d = 4 the Wasserstein wedge has no upper edge. From d = 5 its edge comes down, "
-            "while that of Lₚ never moves.",
-            points=pd.concat(edges, ignore_index=True),
-        )
 
     def _verdict(self, limit: float) -> str:
         if self.s <= self.smoothness:
