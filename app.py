@@ -7,9 +7,10 @@ from threadpoolctl import threadpool_limits
 
 from densitylab.locations import ASSETS
 from densitylab.ui import link
-from densitylab.ui.chart import LIBRARY_ROUTE
 from densitylab.ui.contents import SECTIONS
 from densitylab.ui.internals import stay_offline
+from densitylab.ui.scenes import SCENE_ROUTE
+from densitylab.ui.served import FILE_ROUTE
 from densitylab.ui.traffic import serving
 
 
@@ -36,4 +37,4 @@ stay_offline()
 gc.freeze()
 
 # As a plain script, a deep link to a cold server would run the file in pages/ without this one.
-app = st.App(main, routes=[LIBRARY_ROUTE])
+app = st.App(main, routes=[FILE_ROUTE, SCENE_ROUTE])

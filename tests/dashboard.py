@@ -23,9 +23,10 @@ AT_REST = """() => {
     const all = selector => [...document.querySelectorAll(selector)];
     const charts = all('.dl-chart');
     return all('[data-test-script-state=notRunning] h1').length > 0
-        && !all('[data-stale=true], [data-testid=stSkeleton]').length
-        && charts.length === all('.dl-picture-title').length
-        && charts.every(chart => chart.loaded === chart.given.figure && chart._fullLayout);
+        && !all('[data-stale=true], [data-testid=stSkeleton], [data-moving]').length
+        && all('.st-key-summary, [class*=st-key-][class*=-picture], [class*=st-key-slider-]')
+            .every(part => part.querySelector('.dl-words, .dl-chart, .dl-slider'))
+        && charts.every(node => node.loaded === node.chart.given.shown.figure && node._fullLayout);
 }"""
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 

@@ -1,57 +1,59 @@
-"""Plotly figures on a page, through assets/chart.js, and tables of numbers.
+"""Pictures on a page, through assets/scripts/chart.js, and tables of numbers.
 
 `st.plotly_chart` builds a chart afresh whenever its figure changes. Updating it in place is about
 twice as quick, does not flicker, and keeps the visitor's zoom.
 """
 
-import gzip
 import math
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly
 import streamlit as st
-from plotly.offline import get_plotlyjs
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
 
 from densitylab.export.numbers import picture_table, to_csv
-from densitylab.locations import ASSETS
 from densitylab.ui import projector
+from densitylab.ui.scenes import following
+from densitylab.ui.served import component
 from densitylab.ui.text import plain
-from densitylab.views.base import Picture
-
-_LIBRARY = f"plotly-{plotly.__version__}.js"
-_SCRIPT = (ASSETS / "chart.js").read_text(encoding="utf-8")
+from densitylab.views.base import Picture, View
+from densitylab.views.scene import scene_picture
 
 
-def chart(picture: Picture, key: str, **listeners: Callable[[Any], None]) -> None:
-    """A screen reader names the chart by its title, and describes it by its caption.
+def show_picture(
+    view: View[Any],
+    name: str | None,
+    picture: Picture,
+    key: str,
+    *,
+    movable: Collection[str] | None = None,
+    screen: str = "",
+    **listeners: Callable[[Any], None],
+) -> None:
+    """Draw `picture`, and while a control is held the one called `name` in the view's scenes.
 
-    A listener called `click` is given the first item of the clicked point's `customdata`, and one
-    called `turn` the camera's new place after a surface has been turned.
+    Without a name it stays as it is.
+    Its handle may move the `movable` settings, or by default any. A zoom lasts while `screen`
+    stays the same. A listener called `click` is given the first item of the clicked point's
+    `customdata`, and one called `turn` the camera's new place after a surface has been turned.
     """
 
     def tell(event: str) -> None:
         if event in listeners and (value := st.session_state.get(key, {}).get(event)) is not None:
             listeners[event](value)
 
-    data = {
-        "figure": picture.figure.to_json(),
-        "height": picture.figure.layout.height,
-        "title": picture.title,
-        "caption": picture.caption,
-        "heard": list(listeners),
-        "library": _LIBRARY,
+    data = following(view) | {
+        "picture": name,
+        "shown": scene_picture(view, picture),
+        "movable": list(view.settings() if movable is None else movable),
+        "screen": screen,
+        "listeners": list(listeners),
         "large": projector.is_on(),
     }
-    mount = st.components.v2.component("chart", js=_SCRIPT, isolate_styles=False)
     callbacks: dict[str, Any] = {f"on_{e}_change": partial(tell, e) for e in ("table", *listeners)}
-    events = mount(key=key, data=data, **callbacks)
+    events = component("chart")(key=key, data=data, **callbacks)
     _table_if_open(key, picture, asked=bool(events.get("table")))
 
 
@@ -62,20 +64,6 @@ def show_table(table: pd.DataFrame) -> None:
         for name in table.select_dtypes(float)
     }
     st.dataframe(table, hide_index=True, placeholder="", column_config=digits)
-
-
-@cache
-def _compressed_library() -> bytes:
-    return gzip.compress(get_plotlyjs().encode(), compresslevel=2)
-
-
-def _library(request: Request) -> Response:
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
-    return Response(_compressed_library(), media_type="text/javascript", headers=headers)
-
-
-LIBRARY_ROUTE = Route("/{prefix:path}" + _LIBRARY, _library)
-"""Serves the copy of Plotly's JavaScript that the Python package holds, under any path prefix."""
 
 
 def _table_if_open(key: str, picture: Picture, asked: bool) -> None:

@@ -11,29 +11,37 @@ import streamlit as st
 
 from densitylab.ui import link
 from densitylab.ui.mirror import mirror
+from densitylab.ui.slider import slider
 from densitylab.ui.text import plain
 from densitylab.views.base import View
-from densitylab.views.settings import SEEDS, SHARED, Choice, Flag, Kind, Number, PerAxis, Whole
+from densitylab.views.settings import SEEDS, SHARED, Choice, Number, PerAxis, Whole
 from densitylab.views.words import COORDINATES, number
 
-_MOST_STOPS = 500
-_MOST_BUTTONS = 4
+_MOST_BUTTONS = 5
 
 
-def control(view: View[Any], name: str) -> None:
+def control(view: View[Any], name: str, *, plays: bool = True) -> None:
     """Draw the control of one setting, greyed out if the setting has no effect."""
     setting, value = view.settings()[name], getattr(view, name)
-    kind, key = setting.kind_in(view), f"{view.address}-{name}"
-    look = {"help": setting.help, "disabled": name in view.unused()}
-    choose = partial(link.choose, view, name)
+    kind, choose = setting.kind_in(view), partial(link.choose, view, name)
+    look: dict[str, Any] = {"help": setting.help, "disabled": name in view.unused()}
+    widget: Callable[..., None] = partial(
+        mirror, key=f"{view.address}-{name}", value=value, choose=choose, **look
+    )
     if isinstance(kind, PerAxis):
-        _per_axis(view, name, kind, key, look)
+        _per_axis(view, name, kind, plays)
+    elif isinstance(kind, Choice):
+        _options(widget, setting.label, dict(kind.options))
+    elif not isinstance(kind, Number):
+        widget(st.toggle, setting.label)
     elif name == "seed":
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            _widget(setting.label, kind, value, key, choose, look)
+            widget(st.number_input, setting.label, min_value=0, max_value=SEEDS - 1)
             _new_sample(view)
+    elif isinstance(kind, Whole) and kind.high - kind.low < _MOST_BUTTONS:
+        _options(widget, setting.label, {stop: number(stop) for stop in kind.stops()})
     else:
-        _widget(setting.label, kind, value, key, choose, look)
+        slider(view, name, kind, setting.label, plays=plays)
 
 
 def sidebar_controls(view: View[Any], in_sight: Sequence[str]) -> None:
@@ -46,7 +54,7 @@ def sidebar_controls(view: View[Any], in_sight: Sequence[str]) -> None:
         if folded:
             with st.expander("More settings", key="more"):
                 for name in folded:
-                    control(view, name)
+                    control(view, name, plays=False)
         if idle := [name for name in SHARED if name not in settings or name in view.unused()]:
             plain(f"Not used here: {', '.join(idle)}. Other pages keep your choice.", "caption")
 
@@ -67,15 +75,14 @@ def projector_buttons(view: View[Any], in_sight: Sequence[str]) -> None:
     _more(view, _own(view, in_sight)[1])
 
 
-def strip(view: View[Any], names: Sequence[str], folded: Sequence[str] = ()) -> None:
+def strip(view: View[Any], names: Sequence[str], key: str = "strip") -> None:
     """Controls side by side. Of the seed's, only the button is there."""
-    with st.container(horizontal=True, vertical_alignment="center", key="strip"):
+    with st.container(horizontal=True, vertical_alignment="center", key=key):
         for name in names:
             if name == "seed":
                 _new_sample(view)
             else:
                 control(view, name)
-        _more(view, folded)
 
 
 def _new_sample(view: Any) -> None:
@@ -87,63 +94,41 @@ def _new_sample(view: Any) -> None:
     st.button("New sample", on_click=draw_again, disabled="seed" in view.unused())
 
 
-def _widget(
-    label: str,
-    kind: Kind,
-    value: Any,
-    key: str,
-    choose: Callable[[Any], None],
-    look: dict[str, Any],
-) -> None:
-    widget = _widget_for(kind, value)
-    mirror(widget.func, label, key=key, value=value, choose=choose, **widget.keywords, **look)
-
-
-def _widget_for(kind: Kind, value: Any) -> partial[Any]:
-    if isinstance(kind, Choice):
-        return _options(dict(kind.options))
-    if not isinstance(kind, Number):
-        return partial(st.toggle)
-    if isinstance(kind, Whole) and not kind.log and kind.high - kind.low > _MOST_STOPS:
-        return partial(st.number_input, min_value=int(kind.low), max_value=int(kind.high))
-    # A link may hold a value between two stops.
-    stops = {stop: number(stop, 7) for stop in sorted({*kind.round_values(), value})}
-    if isinstance(kind, Whole) and len(stops) <= _MOST_BUTTONS + 1:
-        return _options(stops)
-    return partial(st.select_slider, labels=stops)
-
-
-def _options(options: dict[Any, str]) -> partial[Any]:
+def _options(widget: Callable[..., None], label: str, options: dict[Any, str]) -> None:
     """A row of buttons where the labels fit in one, else a list."""
     if sum(len(text) + 4 for text in options.values()) <= 30:
-        return partial(st.segmented_control, required=True, width="stretch", labels=options)
-    return partial(st.selectbox, labels=options)
+        widget(st.segmented_control, label, required=True, width="stretch", labels=options)
+    else:
+        widget(st.selectbox, label, labels=options)
 
 
-def _per_axis(view: View[Any], name: str, kind: PerAxis, key: str, look: dict[str, Any]) -> None:
-    label, values = view.settings()[name].label, getattr(view, name)
-
-    def choose_axis(axis: int, chosen: float) -> None:
-        latest = getattr(link.latest(view), name)
-        link.choose(view, name, (*latest[:axis], chosen, *latest[axis + 1 :]))
+def _per_axis(view: View[Any], name: str, kind: PerAxis, plays: bool) -> None:
+    label, count = view.settings()[name].label, len(getattr(view, name))
 
     def choose_separately(separate: bool) -> None:
         first = getattr(link.latest(view), name)[:1]
         link.choose(view, name, first * kind.axes if separate else first)
 
-    for axis, value in enumerate(values):
-        along = f" along {COORDINATES[axis]}" if len(values) > 1 else ""
-        _widget(label + along, kind.each, value, f"{key}-{axis}", partial(choose_axis, axis), look)
+    for axis in range(count):
+        along = f" along {COORDINATES[axis]}" if count > 1 else ""
+        slider(view, name, kind.each, label + along, axis=axis, plays=plays)
     if kind.axes > 1:
-        look = look | {"help": "Give each axis its own value, for an anisotropic density."}
-        _widget("One per axis", Flag(), len(values) > 1, f"{key}-each", choose_separately, look)
+        mirror(
+            st.toggle,
+            "One per axis",
+            key=f"{view.address}-{name}-each",
+            value=count > 1,
+            choose=choose_separately,
+            help="Give each axis its own value, for an anisotropic density.",
+            disabled=name in view.unused(),
+        )
 
 
 def _more(view: View[Any], names: Sequence[str]) -> None:
     if names:
         with st.popover("More", key="more-popover"):
             for name in names:
-                control(view, name)
+                control(view, name, plays=False)
 
 
 def _own(view: View[Any], in_sight: Sequence[str]) -> tuple[list[str], list[str]]:

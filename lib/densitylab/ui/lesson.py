@@ -17,13 +17,16 @@ from densitylab.lessons.model import (
     Prediction,
 )
 from densitylab.ui import link, projector
+from densitylab.ui.chart import show_picture
 from densitylab.ui.controls import strip
 from densitylab.ui.mirror import mirror
-from densitylab.ui.page import live, show_picture
+from densitylab.ui.page import Page, live
 from densitylab.ui.results import computation
 from densitylab.ui.text import plain
-from densitylab.views.base import Picture, View
+from densitylab.ui.thumbnails import thumbnail
+from densitylab.views.base import View
 from densitylab.views.codec import decode, fitting, to_link
+from densitylab.views.scene import named
 
 _ANSWER_KEY, _REVEALED = "answer", "shown"
 """In people's links: an answer's number, counted from 1, or the choice to see without one."""
@@ -112,6 +115,8 @@ def _place() -> LessonPlace | None:
 
 def _card(number: int, lesson: Lesson) -> None:
     with st.container(border=True, height="stretch"):
+        first = next(iter(lesson.steps.values())).scene.view_type.address
+        thumbnail(f"lesson-{lesson.key}", first)
         plain(f"{number}. {lesson.title}", "lesson-name", tag="h2")
         plain(lesson.about, "lesson-about")
         length = f" · {lesson.minutes} min" if lesson.minutes else ""
@@ -169,8 +174,8 @@ def _look_back(place: LessonPlace, text: str, scene: Exhibit | None) -> None:
         if fold.open:
             st.markdown(text)
             view, _ = _view(scene, {})
-            picture = _picture(view.figures(computation(view).final().result), scene, key)
-            show_picture(picture._replace(hint=""), "opening-picture")
+            picture = named(view.figures(computation(view).final().result), scene.picture)
+            show_picture(view, None, picture._replace(hint=""), "opening-picture", movable=())
 
 
 def _numbered(asked: Prediction) -> dict[str, Answer]:
@@ -212,7 +217,7 @@ def _show_setting(scene: Exhibit, screen: str) -> None:
     with st.container(key="undecided"):
         strip(view, ())  # keeps the slots of `_show_scene`, so the figure is updated in place
         with live(view, complaints) as page:
-            show_picture(_picture(page.pictures, scene, screen), "lesson-picture")
+            _picture(page, scene, (), screen)
 
 
 def _show_scene(scene: Exhibit, controls: tuple[str, ...], screen: str) -> None:
@@ -222,14 +227,14 @@ def _show_scene(scene: Exhibit, controls: tuple[str, ...], screen: str) -> None:
     with st.container(key="scene"):
         strip(view, controls)
         with live(view, complaints) as page:
-            show_picture(_picture(page.pictures, scene, screen), "lesson-picture")
+            _picture(page, scene, controls, screen)
             st.markdown(
                 f"[Open this figure with all its controls and its sources]({to_link(view)})"
             )
 
 
-def _picture(pictures: dict[str, Picture], scene: Exhibit, screen: str) -> Picture:
-    """A control may take the named picture away, and then the main one stands in."""
-    picture = pictures.get(scene.picture) or next(iter(pictures.values()))
-    picture.figure.layout.uirevision = screen  # a zoom lasts as long as this does
-    return picture
+def _picture(page: Page[Any], scene: Exhibit, controls: tuple[str, ...], screen: str) -> None:
+    picture = named(page.pictures, scene.picture)
+    show_picture(
+        page.view, scene.picture, picture, "lesson-picture", movable=controls, screen=screen
+    )

@@ -5,20 +5,21 @@ makes stale. So the session keeps the address, and takes the browser's only when
 come from elsewhere: by a link, the menu, Back or Forward.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from densitylab.locations import ASSETS
-from densitylab.views.codec import PROJECTOR_KEY, AnyView, decode, encode, fitting
-from densitylab.views.registry import VIEWS
+from densitylab.ui.served import component
+from densitylab.views.base import View
+from densitylab.views.codec import PROJECTOR_KEY, AnyView, decode, encode, fitting, split_link
+from densitylab.views.data import Data
+from densitylab.views.registry import SHOWN
+from densitylab.views.scene import outdated, revised
 from densitylab.views.settings import spell
 
 Query = dict[str, str]
-
-_HISTORY = (ASSETS / "history.js").read_text(encoding="utf-8")
 
 
 @dataclass
@@ -29,6 +30,8 @@ class _Visit:
     """How often the address has been set. The first is the link that opened the tab."""
     trips: int = 0
     """How often the visitor has gone Back or Forward."""
+    heard: int = 0
+    """The number of the latest release of a slider or a handle that has been taken in."""
     left_at: dict[str, Query] = field(default_factory=dict)
     """By page, the query that the menu opens it with again."""
     shared: Query = field(default_factory=dict)
@@ -42,6 +45,18 @@ class _Visit:
     def write(self, query: Query) -> None:
         self.remember(query, [name for name, text in self.query.items() ^ query.items()])
 
+    def choose(self, view: View[Any], changes: Query) -> None:
+        settings = view.settings()
+        choices = self.query | changes
+        picked = [name for name in choices if name in settings and settings[name].picked]
+        lost = [*outdated(view, changes), *(name for name in picked if not choices[name])]
+        choices = _without(choices, *lost)
+        fitted = fitting(type(view), encode(view) | choices)
+        # A view that is shown on another page, as in a lesson, leaves that page's own keys alone.
+        foreign = {} if self.page == view.address else _without(choices, *settings)
+        usable = fitted | foreign
+        self.write({key: usable[key] for key in choices if key in usable})
+
     def remember(self, query: Query, chosen: list[str]) -> None:
         for name, meaning in _meanings(self.page).items():
             if name in chosen:
@@ -52,18 +67,27 @@ class _Visit:
     def resumed(self, page: str) -> Query:
         """The page as it was left, with the shared values as near to the latest as it can take."""
         query = _without(self.left_at.get(page, {}), PROJECTOR_KEY, *_meanings(page))
-        if page not in VIEWS:
+        if page not in SHOWN:
             return query
         shared = {name: self.shared.get(meaning) for name, meaning in _meanings(page).items()}
-        return fitting(VIEWS[page], {name: text for name, text in shared.items() if text} | query)
+        return fitting(SHOWN[page], {name: text for name, text in shared.items() if text} | query)
 
 
 def _visit() -> _Visit:
-    return st.session_state.setdefault("visit", _Visit())
+    """Up to date with the releases that assets/scripts/history.js sends with every request."""
+    visit: _Visit = st.session_state.setdefault("visit", _Visit())
+    for choice in st.session_state.get("history", {}).get("choices") or []:
+        if choice["number"] > visit.heard:
+            visit.heard = choice["number"]
+            if choice["page"] == visit.page:
+                address, texts = split_link(choice["link"])
+                view = decode({**SHOWN, Data.address: Data}[address], texts)[0]
+                visit.choose(view, choice["changes"])
+    return visit
 
 
 def _meanings(page: str | None) -> dict[str, str]:
-    return VIEWS[page].shared() if page in VIEWS else {}
+    return SHOWN[page].shared() if page in SHOWN else {}
 
 
 def _without(query: Query, *names: str) -> Query:
@@ -74,7 +98,7 @@ def follow(page: str) -> None:
     """Call once a run, before the page. After it, `st.query_params` and the address bar agree."""
     visit, brought = _visit(), st.query_params.to_dict()
     verbatim = visit.page is None
-    # The latest Back or Forward, which assets/history.js sends along with every request.
+    # The latest Back or Forward, which assets/scripts/history.js sends along with every request.
     trip = st.session_state.get("history", {}).get("trip")
     if trip and trip["number"] > visit.trips and (trip["page"] == page or page != visit.page):
         visit.trips = trip["number"]
@@ -90,9 +114,13 @@ def follow(page: str) -> None:
     if visit.query != st.query_params.to_dict():
         st.query_params.from_dict(visit.query)
     address = {"page": page, "query": urlencode(visit.query, safe=",")}
-    data = address | {"moves": visit.moves, "trips": visit.trips}
-    bar = st.components.v2.component("history", js=_HISTORY)
-    bar(key="history", data=data, on_trip_change=lambda: None)
+    data = address | {"moves": visit.moves, "trips": visit.trips, "heard": visit.heard}
+    states = dict.fromkeys(("on_trip_change", "on_choices_change"), lambda: None)
+    component("history")(key="history", data=data, **states)
+
+
+def heard() -> int:
+    return _visit().heard
 
 
 def trips() -> int:
@@ -106,8 +134,7 @@ def query() -> Query:
 
 def latest(view: AnyView) -> AnyView:
     """The view, with what has been chosen since it was drawn."""
-    chosen = decode(type(view), encode(view) | query())[0]
-    return replace(view, **{name: getattr(chosen, name) for name in view.settings()})
+    return revised(view, query())
 
 
 def go(choices: Query) -> None:
@@ -124,16 +151,6 @@ def drop(*names: str) -> None:
     _visit().write(_without(query(), *names))
 
 
-def choose(view: Any, name: str, value: object) -> None:
+def choose(view: View[Any], name: str, value: object) -> None:
     """Record a choice, and move the earlier ones that it leaves no room for."""
-    visit, settings = _visit(), view.settings()
-    choices = visit.query | {name: spell(value)}
-    for other, setting in settings.items():
-        outdated = other != name and not (settings[name].display_only or setting.display_only)
-        if setting.picked and (outdated or not choices.get(other)):
-            choices.pop(other, None)
-    fitted = fitting(type(view), encode(view) | choices)
-    # A view that is shown on another page, as in a lesson, leaves that page's own keys alone.
-    foreign = {} if visit.page == view.address else _without(choices, *settings)
-    usable = fitted | foreign
-    visit.write({key: usable[key] for key in choices if key in usable})
+    _visit().choose(view, {name: spell(value)})

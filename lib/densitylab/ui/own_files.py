@@ -11,20 +11,19 @@ from pathlib import Path
 import streamlit as st
 
 from densitylab.errors import InputError
-from densitylab.locations import ASSETS
 from densitylab.samples.reading.options import OPTIONS, Reading
 from densitylab.samples.reading.text import MAX_BYTES
 from densitylab.samples.table import Table, digest_of, parse
 from densitylab.ui import link
 from densitylab.ui.internals import forget_uploads
 from densitylab.ui.results import forget_private
+from densitylab.ui.served import component
 from densitylab.views.data.view import AXES, SUPPORTS
 
 MAX_PASTE = 10_000_000
 """In bytes. Streamlit closes the connection on a message of 25 MB, and JSON can double a text."""
 
 _MOST_FILES = 10
-_PASTE = (ASSETS / "paste.js").read_text(encoding="utf-8")
 
 
 @dataclass
@@ -69,7 +68,7 @@ def file_controls(has_file: bool) -> None:
             help="It stays in the server's memory, for you alone.",
         )
         with st.popover("Paste numbers", key=f"paste-panel-{turn}"):
-            mount = st.components.v2.component("paste", js=_PASTE, isolate_styles=False)
+            mount = component("paste")
             data = {"limit": MAX_PASTE, "forgotten": st.session_state.get("own forgotten", 0)}
             mount(key=paste, data=data, on_text_change=partial(_pasted, paste))
         if has_file:

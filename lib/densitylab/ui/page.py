@@ -11,17 +11,20 @@ import streamlit as st
 
 from densitylab.errors import InputError
 from densitylab.montecarlo import Stage
-from densitylab.progress import Listener, Progress
+from densitylab.progress import Listener, Progress, listening
 from densitylab.ui import projector
-from densitylab.ui.chart import chart, show_table
+from densitylab.ui.chart import show_picture, show_table
 from densitylab.ui.contents import neighbours
 from densitylab.ui.controls import projector_buttons, projector_strip, sidebar_controls
 from densitylab.ui.results import computation
+from densitylab.ui.scenes import following, session_scenes
+from densitylab.ui.served import component
 from densitylab.ui.share import share_panel
 from densitylab.ui.text import plain
 from densitylab.ui.traffic import giving_way
 from densitylab.views.base import Picture, Result, View
 from densitylab.views.codec import decode, result_key
+from densitylab.views.scene import scene_words
 
 _BADGES = {
     "exact": "green",
@@ -45,8 +48,9 @@ class Page(Generic[Result]):
     def result(self) -> Result:
         return self.stage.result
 
-    def picture(self, name: str, **listeners: Callable[[Any], None]) -> None:
-        show_picture(self.pictures[name], f"{self.view.address}-picture-{name}", **listeners)
+    def picture(self, name: str, **listeners: Any) -> None:
+        key = f"{self.view.address}-picture-{name}"
+        show_picture(self.view, name, self.pictures[name], key, **listeners)
 
     def side_by_side(self, *names: str, widths: Sequence[float] | None = None) -> None:
         for name, column in zip(names, st.columns(widths or len(names), gap="medium"), strict=True):
@@ -63,12 +67,6 @@ class Page(Generic[Result]):
             if fold.open:
                 for first in range(0, len(names), 2):
                     self.side_by_side(*names[first : first + 2])
-
-
-def show_picture(picture: Picture, key: str, **listeners: Callable[[Any], None]) -> None:
-    plain(picture.title, "picture-title")
-    chart(picture, key, **listeners)
-    plain(f"{picture.caption} {picture.hint}", "caption")
 
 
 def _notice(refusal: InputError) -> None:
@@ -130,16 +128,15 @@ def live(
         try:
             with _waiting() as listener:
                 stage = computation(view).latest(listener)
+                with listening(listener):  # a pin or an earlier sample may have to be computed
+                    pictures = view.figures(stage.result)
         except InputError as error:
             refuse(error)
             st.stop()
-        plain(view.summary(stage.result), "summary")
-        for caveat in view.caveats(stage.result):
-            plain(caveat, "caveat")
-        if notes := view.notes(stage.result):
-            plain(" ".join(notes), "caption")
+        words = following(view) | {"words": scene_words(view, stage.result)}
+        component("words")(key="summary", data=words)
+        session_scenes(view)
         working = stage.done < 1 and _goes_on(stage.done)
-    pictures = view.figures(stage.result)
     if stage.done < 1:
         pictures = {name: p._replace(title=f"So far: {p.title}") for name, p in pictures.items()}
     yield Page(view, stage, pictures)
@@ -163,7 +160,8 @@ def player(view: View[Any], picture: Callable[[int], Picture], count: int) -> No
                 tape.shown, tape.playing = None, False
                 st.rerun()
             tape.step(count)
-        show_picture(picture(count if tape.shown is None else tape.shown), f"{key}-picture")
+        shown = picture(count if tape.shown is None else tape.shown)
+        show_picture(view, None, shown, f"{key}-picture")
 
     first = ("Pause", "pause") if tape.playing else ("Play", "play_arrow")
     with st.container(horizontal=True):

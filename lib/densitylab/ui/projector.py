@@ -8,11 +8,11 @@ import streamlit as st
 from densitylab.locations import ASSETS
 from densitylab.ui import link
 from densitylab.ui.mirror import mirror
+from densitylab.ui.served import component
 from densitylab.ui.text import plain
 from densitylab.views.codec import PROJECTOR_KEY
 from densitylab.views.settings import Flag
 
-_KEYS = (ASSETS / "keys.js").read_text(encoding="utf-8")
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 Move = Callable[[], None] | None
@@ -47,7 +47,7 @@ def heading(
     if on:
         st.html(ASSETS / "projector.css")
     if on or always_moves:
-        st.components.v2.component("keys", js=_KEYS)(key="keys")
+        component("keys")(key="keys")
 
 
 def _switch(on: bool) -> None:

@@ -2,14 +2,17 @@
 
 import threading
 import time
-from typing import Any
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any, Generic
 
 import streamlit as st
 
 from densitylab.errors import InputError
 from densitylab.export.captions import command
 from densitylab.montecarlo import Stage
-from densitylab.progress import Listener, Progress, listening
+from densitylab.progress import Item, Listener, Progress, listening
 from densitylab.views.base import Simulation, View
 from densitylab.views.codec import result_key
 from densitylab.views.words import number
@@ -19,6 +22,25 @@ _GRACE_SECONDS = 0.4
 """Any click ends a visitor's script. This leaves time for the next to ask for the same result."""
 
 MOST_SECONDS = 60
+
+
+class Shelf(Generic[Item]):
+    """The items that were last asked for, by key. Any thread may ask."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._items: OrderedDict[Hashable, Item] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, make: Callable[[], Item]) -> Item:
+        """Two who make the same item at once both get the first of them."""
+        item = self._items.get(key) or make()
+        with self._lock:
+            item = self._items.setdefault(key, item)
+            self._items.move_to_end(key)
+            if len(self._items) > self._size:
+                self._items.popitem(last=False)
+        return item
 
 
 def _ignore(progress: Progress) -> None:
@@ -89,10 +111,13 @@ class Computation:
             raise departure.pop()
 
 
+_shared: Shelf[Computation] = Shelf(64)
+
+
 def computation(view: View[Any]) -> Computation:
     key = result_key(view)
     if view.own_file is None:
-        return _shared(key, view)
+        return _shared.get(key, partial(Computation, view))
     if key not in st.session_state.get("private", {}):
         st.session_state["private"] = {key: Computation(view)}
     return st.session_state["private"][key]
@@ -100,11 +125,6 @@ def computation(view: View[Any]) -> Computation:
 
 def forget_private() -> None:
     st.session_state.pop("private", None)
-
-
-@st.cache_resource(max_entries=64, show_spinner=False)
-def _shared(key: tuple[str, ...], _view: View[Any]) -> Computation:
-    return Computation(_view)
 
 
 def _require_within_budget(view: View[Any]) -> None:

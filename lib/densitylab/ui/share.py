@@ -14,15 +14,14 @@ from densitylab.export.captions import caption, command, file_stem, snippet
 from densitylab.export.files import content
 from densitylab.export.latex import latex_figure
 from densitylab.export.printing import PNG_SCALE, for_print
-from densitylab.locations import ASSETS
 from densitylab.montecarlo import Stage
 from densitylab.ui.mirror import mirror
 from densitylab.ui.own_files import own_file
+from densitylab.ui.served import component
 from densitylab.ui.text import plain
 from densitylab.views.base import Picture, Result, View
 from densitylab.views.codec import to_link
 
-_SCRIPT = (ASSETS / "save.js").read_text(encoding="utf-8")
 _ICON = ":material/download:"
 
 
@@ -116,5 +115,4 @@ def _save(kind: str, stem: str, figure: go.Figure) -> None:
     else:  # The visitor's browser draws these, so the server needs no Chrome.
         options = {"format": kind, "filename": stem, "scale": PNG_SCALE if kind == "png" else 1}
         data = {"figure": figure.to_json(), "options": options}
-    save = st.components.v2.component("save", js=_SCRIPT, isolate_styles=False)
-    save(data=data | {"click": secrets.token_hex(8)}, width="content")
+    component("save")(data=data | {"click": secrets.token_hex(8)}, width="content")

@@ -1,4 +1,4 @@
-"""Pages come before the later stages of a study, since all visitors share one interpreter."""
+"""Pages come before scenes and a study's later stages, since all share one interpreter."""
 
 import threading
 import time
@@ -38,15 +38,19 @@ def giving_way() -> Listener:
 
     def wait(progress: Progress) -> None:
         nonlocal resumed
-        longest = min(_PATIENCE * (time.monotonic() - resumed), _LONGEST_WAIT)
-        with _changed:
-            _changed.wait_for(lambda: max(_serving.values(), default=0) < time.monotonic(), longest)
+        let_pages_pass(min(_PATIENCE * (time.monotonic() - resumed), _LONGEST_WAIT))
         resumed = time.monotonic()
 
     return wait
 
 
+def let_pages_pass(longest: float = _LONGEST_WAIT) -> None:
+    _stand_aside()
+    with _changed:
+        _changed.wait_for(lambda: max(_serving.values(), default=0) < time.monotonic(), longest)
+
+
 def _stand_aside() -> None:
     with _changed:
-        _serving.pop(threading.get_ident(), None)
-        _changed.notify_all()
+        if _serving.pop(threading.get_ident(), None):
+            _changed.notify_all()

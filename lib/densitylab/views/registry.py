@@ -10,6 +10,7 @@ from densitylab.samples.table import read_table
 from densitylab.views.base import View
 from densitylab.views.codec import decode_exactly, split_link
 from densitylab.views.data import Data
+from densitylab.views.front import Front
 from densitylab.views.settings import spell
 from densitylab.views.supnorm.bounds import Bounds
 from densitylab.views.supnorm.compare import Compare
@@ -32,6 +33,9 @@ _ALL: list[type[View[Any]]] = [
 
 VIEWS = {each.address: each for each in _ALL}
 """Those that need no file."""
+
+SHOWN = VIEWS | {Front.address: Front}
+"""With that of the front page, which has no name."""
 
 
 def view(address: str, /, *, data: Source | None = None, **settings: Any) -> View[Any]:

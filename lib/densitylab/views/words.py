@@ -53,3 +53,8 @@ def plain_label(label: str) -> str:
     text = re.sub(r"<(sup|sub)>(.*?)</\1>", script, label.replace("-<br>", ""))
     text = re.sub("</?[a-z][^>]*>", "", text.replace("<br>", " "))
     return " ".join(unescape(text).split())
+
+
+def unbroken(text: str) -> str:
+    """With spaces around = and × at which no line can break."""
+    return re.sub(" ([=×]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)

@@ -1,7 +1,7 @@
 // Turns the page with the arrow keys, and with the Page Up and Page Down that clickers send.
 
 const BUTTONS = { ArrowLeft: "previous", PageUp: "previous", ArrowRight: "next", PageDown: "next" };
-const USES_ARROWS = "input:not([type=checkbox]), textarea, [role=radio], [role=tab], [role=grid]";
+const USES_ARROWS = "input:not([type=checkbox]), textarea, .dl-grip, [role=radio], [role=tab], [role=grid]";
 const PATIENCE = 3000; // milliseconds
 
 const button = (name) => document.querySelector(`.st-key-${name}:not([data-stale=true]) button`);

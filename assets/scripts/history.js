@@ -3,7 +3,10 @@
 // Streamlit pushes a new page's path and its query one after the other, in either order, which
 // leaves entries that never were a screen. So its pushes are dropped, and the whole address is ours.
 
+import * as player from "./player.js";
+
 const screenAddress = () => location.pathname + location.search;
+const pageName = () => location.pathname.split("/").at(-1);
 const parameters = () => [...new URLSearchParams(location.search)];
 const embeds = ([name]) => name.startsWith("embed");
 
@@ -21,8 +24,10 @@ function takeOver() {
 function travel(bar, event) {
   if (bar.at === screenAddress()) return;
   bar.at = screenAddress();
+  player.cancel();
+  dispatchEvent(new Event("dl-trip"));
   const query = Object.fromEntries(parameters().filter((pair) => !embeds(pair)));
-  bar.report("trip", { number: ++bar.trips, page: location.pathname.split("/").at(-1), query });
+  bar.report("trip", { number: ++bar.trips, page: pageName(), query });
   event.stopImmediatePropagation();
   setTimeout(() => dispatchEvent(new PopStateEvent("popstate")));
 }
@@ -40,6 +45,11 @@ function keepProjecting({ target }) {
 export default function ({ data, setStateValue }) {
   const bar = (window.addressBar ??= takeOver());
   bar.report = setStateValue;
+  // As state too, so that no release is lost when another request overtakes it.
+  player.host.commit = (choices) => {
+    const unheard = choices.filter(({ number }) => number > data.heard);
+    setStateValue("choices", unheard.map((choice) => Object.assign(choice, { page: choice.page ?? data.page })));
+  };
   // An address from a server that has not heard of the latest trip is a late reply.
   if (data.moves === 1 || data.trips < bar.trips) return;
   bar.trips = data.trips;

@@ -1,0 +1,166 @@
+// A slider that the pictures follow, with a box to type in and a Play button. See ui/slider.py.
+
+import { component, nearest, write } from "./parts.js";
+import * as player from "./player.js";
+
+const FORM = `<div class="dl-slider">
+  <label></label>
+  <button type="button" class="dl-help">?</button><span role="tooltip"></span>
+  <input type="text" inputmode="decimal" autocomplete="off" enterkeyhint="done">
+  <div><button type="button" class="dl-play"></button><input type="range" min="0"></div>
+  <p class="dl-notice" role="status" hidden></p>
+</div>`;
+
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+const SWEEP = 9000; // milliseconds from end to end
+const ENTRANCE = 3000;
+const SLOWEST_BEAT = 450;
+const [CALM_BEAT, CALM_STEPS] = [1200, 8];
+
+const spelled = (value) => (Number.isInteger(value) ? value.toLocaleString("en") : String(value));
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+// A whole number may group its thousands in any way. In other numbers a comma is a decimal mark.
+function read(text, isWhole) {
+  const typed = text.trim().replace("−", "-");
+  const isGrouped = isWhole && /^\d{1,3}([\s,.']\d{3})+$/.test(typed);
+  return typed ? Number(isGrouped ? typed.replace(/\D/g, "") : typed.replace(",", ".")) : NaN;
+}
+
+let sliders = 0;
+let hasEntered = false;
+
+class Slider {
+  constructor(parent) {
+    parent.insertAdjacentHTML("beforeend", FORM);
+    const [label, help, tip, box, { children: [play, range] }, fault] = parent.lastChild.children;
+    Object.assign(this, { label, help, tip, box, play, range, fault });
+    label.htmlFor = range.id = `dl-slider-${++sliders}`;
+    for (const each of [help, range]) each.setAttribute("aria-describedby", (tip.id = `${range.id}-help`));
+    help.onkeydown = ({ key }) => key === "Escape" && help.blur();
+
+    // A key that is held down changes the value many times, and is released once.
+    const release = () => this.run || player.release(this);
+    range.oninput = () => {
+      this.run = null;
+      this.moveTo(range.valueAsNumber);
+    };
+    range.onkeydown = ({ key }) => (this.isKeyed = /^(Arrow|Page|Home|End)/.test(key));
+    range.onkeyup = range.onblur = () => release((this.isKeyed = false));
+    range.onchange = () => this.isKeyed || release();
+    range.onpointerup = range.onpointercancel = release;
+
+    box.onfocus = () => box.select();
+    box.oninput = () => (this.isTyping = true);
+    box.onblur = () => this.enter();
+    box.onkeydown = ({ key }) => (key === "Enter" ? this.enter() : key === "Escape" && this.dropTyped());
+    play.onclick = () => (this.run ? player.release(this) : this.start());
+
+    this.listening = new AbortController();
+    const options = { capture: true, signal: this.listening.signal };
+    addEventListener("click", ({ target }) => target !== play && this.run && this.pause(), options);
+    addEventListener("dl-trip", () => this.dropTyped(), options);
+  }
+
+  // A setting has one number, or one for each axis.
+  numbers() {
+    return (player.changesFor(this)[this.given.name] ?? this.given.text).split(",");
+  }
+
+  value() {
+    return Number(this.numbers()[this.given.axis]);
+  }
+
+  changes(value) {
+    return { [this.given.name]: this.numbers().with(this.given.axis, value).join() };
+  }
+
+  moveTo(stop) {
+    this.fault.hidden = true;
+    return player.move(this, this.changes(this.given.stops[stop]), stop + 1);
+  }
+
+  enter() {
+    if (!this.isTyping) return;
+    const { low, high, isWhole } = this.given;
+    const value = read(this.box.value, isWhole);
+    this.isTyping = false;
+    this.fault.hidden = low <= value && value <= high && (!isWhole || Number.isInteger(value));
+    write(this.fault, `Type a ${isWhole ? "whole " : ""}number from ${spelled(low)} to ${spelled(high)}.`);
+    if (this.fault.hidden) player.choose(this, this.changes(value));
+    this.update();
+  }
+
+  dropTyped() {
+    this.isTyping = false;
+    this.fault.hidden = true;
+    this.update();
+  }
+
+  // From where it stands, or from the start if it is at the end.
+  start() {
+    const order = [...this.given.stops.keys()];
+    if (this.given.falls) order.reverse();
+    const beat = Math.min(SWEEP / order.length, SLOWEST_BEAT);
+    const rest = order.slice(order.indexOf(this.range.valueAsNumber) + 1);
+    const stops = rest.length ? rest : order;
+    if (!CALM.matches) return this.sweep(stops, beat);
+    const stride = Math.ceil(order.length / CALM_STEPS);
+    return this.sweep(stops.filter((_, k) => (stops.length - 1 - k) % stride === 0), CALM_BEAT);
+  }
+
+  // Each stop waits for its scene. One that is too heavy ends the run there, and the page shows it.
+  async sweep(stops, beat, isEntrance = false) {
+    player.release(this);
+    const run = (this.run = { isEntrance });
+    for (const stop of stops) {
+      await Promise.all([this.moveTo(stop), sleep(beat)]);
+      if (this.run !== run) return;
+      if (player.isWaiting()) break;
+    }
+    this.pause();
+  }
+
+  // The entrance only leads up to the page's own value, and so chooses nothing.
+  pause() {
+    if (this.run.isEntrance) player.cancel();
+    else player.release(this);
+  }
+
+  ended() {
+    this.run = null;
+  }
+
+  update() {
+    const { given, range, box, play } = this;
+    const value = this.value();
+    write(this.label, given.label);
+    write(this.tip, given.help);
+    this.help.ariaLabel = `Help for ${given.label}`;
+    box.ariaLabel = `Type a value for ${given.label}`;
+    range.disabled = box.disabled = play.disabled = given.disabled;
+    range.max = given.stops.length - 1;
+    // Under the hand it is ahead of its scene, and must not be pulled back.
+    if (this.run || !player.isHeld(this)) range.value = nearest(given.stops, value);
+    range.ariaValueText = spelled(value);
+    if (!this.isTyping && box.value !== spelled(value)) box.value = spelled(value);
+    play.hidden = !given.plays;
+    play.title = play.ariaLabel = `${this.run ? "Pause" : "Play"} ${given.label}`;
+    play.classList.toggle("dl-playing", Boolean(this.run));
+    play.classList.toggle("dl-ready", given.isReady);
+    if (given.enters && !hasEntered) this.makeEntrance();
+  }
+
+  makeEntrance() {
+    hasEntered = true;
+    if (CALM.matches) return;
+    const stops = [...this.given.stops.keys()].slice(0, this.range.valueAsNumber + 1);
+    this.sweep(stops, ENTRANCE / stops.length, true);
+  }
+
+  dispose() {
+    this.listening.abort();
+  }
+}
+
+export default component((parent) => new Slider(parent));
