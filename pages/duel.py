@@ -7,7 +7,7 @@ from densitylab.ui.mirror import mirror
 from densitylab.ui.page import view_page
 from densitylab.views.supnorm.duel.view import STEPS, Duel
 
-with view_page(Duel, "p", "q", "bend", "place") as page:
+with view_page(Duel, "p", "q", "bend", "place", "on_witness", "window") as page:
     view = cast(Duel, page.view)
     mirror(
         st.segmented_control,
@@ -20,4 +20,4 @@ with view_page(Duel, "p", "q", "bend", "place") as page:
         width="stretch",
         label_visibility="collapsed",
     )
-    page.side_by_side("main", "beside", widths=(4, 3))
+    page.side_by_side("main", "beside", widths=(3, 2))

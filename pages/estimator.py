@@ -3,8 +3,11 @@ from densitylab.ui.page import view_page
 from densitylab.views.supnorm.estimator import Estimator
 
 with view_page(
-    Estimator, "density", "degree", "style", "through_worst", "section", "position"
+    Estimator, "density", "method", "degree", "through_worst", "section", "position"
 ) as page:
     if "overview" in page.pictures:
         page.picture("overview", turn=lambda eye: link.choose(page.view, "eye", tuple(eye)))
-    page.side_by_side("curves", "split", widths=(3, 1))
+        page.picture("curves")
+        page.further("split")
+    else:
+        page.side_by_side("curves", "split", widths=(5, 2))

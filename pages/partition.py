@@ -12,7 +12,10 @@ with view_page(Partition, "density", "constants", "position") as page:
     def pick(levels: str) -> None:
         link.choose(page.view, "levels", levels)
 
-    left, right = st.columns(2, gap="medium")
+    if any(picture.wide for picture in page.pictures.values()):
+        left, right = st.container(), st.container()
+    else:
+        left, right = st.columns((4, 3), gap="medium")
     with left:
         page.picture("cells")
     with right:

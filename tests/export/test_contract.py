@@ -6,11 +6,12 @@ import pytest
 
 from densitylab.export.captions import caption, spelled_settings
 from densitylab.export.latex import to_latex
-from densitylab.export.numbers import picture_table, plain_label
+from densitylab.export.numbers import picture_table
 from densitylab.views.codec import decode, decode_exactly, split_link
 from densitylab.views.data import Data
 from densitylab.views.data.view import example_table
 from densitylab.views.registry import VIEWS
+from densitylab.views.words import plain_label
 
 SCREEN_WORDS = re.compile(
     r"\b(hover\w*|drag\w*|click\w*|scrub\w*|zoom\w*|sliders?|sidebar|buttons?|menu|pages?"

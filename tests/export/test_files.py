@@ -7,15 +7,17 @@ import plotly.graph_objects as go
 
 from densitylab.export.captions import caption
 from densitylab.export.files import content
-from densitylab.export.numbers import picture_table, plain_label, plotted, to_csv
+from densitylab.export.numbers import picture_table, to_csv
 from densitylab.export.printing import COLUMN_PIXELS, for_print
 from densitylab.samples.table import read_table
 from densitylab.views import drawing as draw
 from densitylab.views.base import Picture
 from densitylab.views.data import Data
 from densitylab.views.drawing import bars
+from densitylab.views.points import plotted
 from densitylab.views.supnorm.bounds import Bounds
 from densitylab.views.supnorm.estimator import Estimator
+from densitylab.views.words import plain_label
 
 
 def test_no_text_in_a_csv_is_a_formula_and_numbers_are_untouched():

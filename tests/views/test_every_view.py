@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from densitylab.views.codec import decode, encode, result_key
+from densitylab.views.pin import Pin
 from densitylab.views.registry import VIEWS
 from densitylab.views.settings import Choice, Flag, PerAxis
 
@@ -15,6 +16,8 @@ def extremes(kind):
         return list(kind.options)
     if isinstance(kind, Flag):
         return [False, True]
+    if isinstance(kind, Pin):
+        return ["", "d:1"]
     if isinstance(kind, PerAxis):
         return [(value,) for value in extremes(kind.each)]
     return [kind.nearest(kind.low), kind.nearest(kind.high)]

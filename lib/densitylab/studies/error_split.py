@@ -8,9 +8,12 @@ import numpy as np
 
 from densitylab.arrays import Floats, Ints
 from densitylab.densities.truth import Truth
+from densitylab.supnorm.averaged.smoother import averaged_means, from_means
+from densitylab.supnorm.distribution import positive_mass
 from densitylab.supnorm.loss import EDGE_GAP, Peak, Ruler, with_cell_edges
+from densitylab.supnorm.model import AxisWindows
 from densitylab.supnorm.one_model import Candidate, fit_models
-from densitylab.supnorm.piecewise import AxisBasis, Piecewise
+from densitylab.supnorm.piecewise import AxisBasis, Piecewise, along_axes
 
 _SCALES = 10.0 ** np.arange(3, 16)
 
@@ -85,9 +88,24 @@ class ErrorSplit:
 
 
 def split_error(candidate: Candidate, truth: Truth) -> ErrorSplit:
-    model, estimate, ruler = candidate.model, candidate.function, Ruler(truth)
+    model, estimate = candidate.model, candidate.function
     masses = truth.box_masses([axis.intervals for axis in model.windows])
     noiseless = estimate if model.is_zero else fit_models([model], [masses])[0].function
+    return _split(estimate, noiseless, truth)
+
+
+def split_averaged_error(estimate: Piecewise, degrees: tuple[int, ...], truth: Truth) -> ErrorSplit:
+    """For an averaged fit, p̄ is the same smoother at the same width, on the steps' true masses."""
+    steps = [basis.cells for basis in estimate.bases]
+    masses = truth.box_masses([AxisWindows(count, 1.0, 1).intervals for count in steps])
+    means = averaged_means(masses * masses.size, degrees, (False,) * len(steps))
+    smooth = Piecewise(estimate.bases, along_axes(list(map(from_means, steps)), means))
+    scaled = smooth.coefficients / positive_mass(smooth, points=2**12)
+    return _split(estimate, Piecewise(estimate.bases, scaled), truth)
+
+
+def _split(estimate: Piecewise, noiseless: Piecewise, truth: Truth) -> ErrorSplit:
+    ruler = Ruler(truth)
     peaks = ruler.error(estimate), ruler.error(noiseless), ruler.distance(estimate, noiseless)
     return ErrorSplit(truth, estimate, noiseless, *peaks, _shortened(peaks[0], estimate, truth))
 

@@ -47,6 +47,8 @@ class Picture(NamedTuple):
     points: pd.DataFrame | None = None
     """The figure's table, if its marks are not drawn at their own values."""
     handle: Handle | None = None
+    wide: bool = False
+    """It has a pinned panel beside its own, and needs a whole row of a page."""
 
 
 class Standing(NamedTuple):

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from densitylab.errors import InputError
 from densitylab.views.base import View
-from densitylab.views.settings import SHARED, spell
+from densitylab.views.settings import SHARED, Kind, spell
 
 AnyView = TypeVar("AnyView", bound=View[Any])
 
@@ -19,8 +19,6 @@ version is version 1. A change in a setting's name or meaning needs a new versio
 PROJECTOR_KEY = "projector"
 """A link may ask for projector mode. That is no setting of any view."""
 
-_LONGEST_TEXT = 100
-
 
 def encode(view: View[Any]) -> dict[str, str]:
     return {name: spell(getattr(view, name)) for name in view.settings()}
@@ -28,7 +26,7 @@ def encode(view: View[Any]) -> dict[str, str]:
 
 def to_link(view: View[Any]) -> str:
     """The address and a query that spells out every setting, so that no default can matter."""
-    return f"{view.address}?{urlencode({VERSION_KEY: VERSION} | encode(view), safe=',')}"
+    return f"{view.address}?{urlencode({VERSION_KEY: VERSION} | encode(view), safe=',:')}"
 
 
 def split_link(link: str) -> tuple[str, dict[str, str]]:
@@ -36,7 +34,7 @@ def split_link(link: str) -> tuple[str, dict[str, str]]:
     try:
         parts = urlsplit(link.strip())
     except ValueError as error:
-        raise InputError(f"{_shortened(link)!r} is not a link: {error}.") from None
+        raise InputError(f"{shortened(link)!r} is not a link: {error}.") from None
     address = parts.path.rstrip("/").rpartition("/")[2]
     return address, dict(parse_qsl(parts.query, keep_blank_values=True))
 
@@ -91,13 +89,13 @@ class _Fault(NamedTuple):
 def _decode(view_type: type[AnyView], texts: Mapping[str, str]) -> tuple[AnyView, list[_Fault]]:
     values, faults, settings = SimpleNamespace(), [], view_type.settings()
     if (version := texts.get(VERSION_KEY, VERSION)) != VERSION:
-        cause = f"This link has format {_shortened(version)!r}: it needs a newer densitylab."
+        cause = f"This link has format {shortened(version)!r}: it needs a newer densitylab."
         remedy = f"It is read as format {VERSION}, which may be wrong."
         faults.append(_Fault(VERSION_KEY, "", cause, remedy))
     for name, setting in settings.items():
         kind, value = setting.kind_in(values), setting.default_in(values)
         if name in texts:
-            wanted = kind.parse(_shortened(texts[name].strip()))
+            wanted = kind.parse(shortened(texts[name].strip(), kind.longest))
             try:
                 value = kind.check(name, wanted)
             except InputError as error:
@@ -107,10 +105,10 @@ def _decode(view_type: type[AnyView], texts: Mapping[str, str]) -> tuple[AnyView
                 faults.append(_Fault(name, "Here ", str(error), remedy, nearest))
         setattr(values, name, value)
     for name in sorted(texts.keys() - settings.keys() - {*SHARED, VERSION_KEY, PROJECTOR_KEY}):
-        cause = f"This view has no setting {_shortened(name)!r}."
+        cause = f"This view has no setting {shortened(name)!r}."
         faults.append(_Fault(name, "", cause, "It is ignored."))
     return view_type(**vars(values)), faults
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
+def shortened(text: str, longest: int = Kind.longest) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"

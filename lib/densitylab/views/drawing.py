@@ -41,8 +41,10 @@ INK = "#1c2430"
 """For marks on top of a heatmap, whose colours are the same in both themes."""
 PLACES_ONLY: Trace = {"meta": "no height"}
 """The style of a trace whose heights mean nothing, such as a rug. Its table gives only x."""
+NOT_OVERLAID: Trace = {"meta": "not overlaid"}
+"""The style of a detail that a pinned setting leaves out when it lies under the present one."""
 
-_LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
+LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
 _GROUPS = ("line", "marker", "colorbar")
 _GRID = {"gridcolor": "rgba(125,133,144,0.22)", "zerolinecolor": "rgba(125,133,144,0.6)"}
 _WALL = {"gridcolor": "rgba(125,133,144,0.4)", "showbackground": False}
@@ -92,9 +94,19 @@ def shade(x: ArrayLike, span: Sequence[float], role: Role, name: str | None = No
     return band(x, [span[0]] * 2, [span[1]] * 2, role, name)
 
 
-def joined(pieces: Iterable[Sequence[float]]) -> Floats:
+def joined(pieces: Iterable[Sequence[float] | Floats]) -> Floats:
     """The coordinates of several separate strokes, for one trace."""
     return np.array([value for piece in pieces for value in (*piece, np.nan)])
+
+
+def ghosts(curves: Sequence[tuple[Floats, Floats]], role: Role = ESTIMATE) -> list[Trace]:
+    """The (x, y) of earlier samples' estimates as one faint trace, or none. List it first."""
+    if not curves:
+        return []
+    x, y = (joined(along) for along in zip(*curves, strict=True))
+    name = f"{len(curves)} earlier samples" if len(curves) > 1 else "1 earlier sample"
+    faint = {"opacity": 0.5, "line_width": 1, "line_dash": "solid", "hoverinfo": "skip"}
+    return [line(x, y, role, name, legendrank=1500, **faint)]
 
 
 def heatmap(x: Floats, y: Floats, values: Floats, low: float, high: float, **style: Any) -> Trace:
@@ -174,6 +186,11 @@ def round_up(value: float) -> float:
     return next(step * decade for step in (1, 1.5, 2, 3, 4, 6, 8, 10, 15) if step * decade >= value)
 
 
+def power_above(value: float, base: float) -> float:
+    """The least power of `base` that reaches the value: an axis limit that moves more seldom."""
+    return float(base ** math.ceil(math.log(value, base)))
+
+
 def log_ticks(values: Floats) -> list[float]:
     """Round numbers across the range of positive values, for a log scale."""
     low, high = math.floor(math.log10(values.min())), math.ceil(math.log10(values.max()))
@@ -197,7 +214,7 @@ def figure(
         "height": height,
         "margin": {"l": 62, "r": 16, "t": 32, "b": 58},
         "showlegend": True,
-        "legend": _LEGEND,
+        "legend": LEGEND,
     }
     return go.Figure(list(map(_nested, traces)), shared | layout)
 

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -21,6 +21,9 @@ _FINE_DIGITS = (
 
 
 class Kind(ABC):
+    longest: ClassVar[int] = 100
+    """The most characters of its text that are read from a link."""
+
     @abstractmethod
     def check(self, name: str, value: Any) -> Any:
         """The value in its standard type, or an InputError."""
@@ -232,6 +235,8 @@ class Setting:
     unless it is `display_only`."""
     falls: bool = False
     """Play runs its slider downwards."""
+    called: str = ""
+    """Its name in a phrase such as "degree = 2", if its label or its symbol will not do."""
     preset: Any = None
 
     def kind_in(self, view: Any) -> Kind:

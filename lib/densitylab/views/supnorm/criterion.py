@@ -15,7 +15,11 @@ from densitylab.views.words import number, vector
 
 Levels = tuple[int, ...]
 _Places = dict[Levels, tuple[float, float]]
+_Plot = tuple[_Places, list[draw.Trace], dict[str, Any]]
+"""Where each partition is drawn, the traces, and the other arguments of `drawing.figure`."""
 
+_USUAL_SPAN = (0.02, 5)
+"""On the cube this holds most criteria and errors, so that their axis can stay still."""
 _PANELS_ACROSS = 3
 _PALE_IS_LOW = [[0, "#fdf6d8"], [0.3, "#d3cdb8"], [0.65, "#8d929b"], [1, "#4a5362"]]
 
@@ -23,7 +27,7 @@ _PALE_IS_LOW = [[0, "#fdf6d8"], [0.3, "#d3cdb8"], [0.65, "#8d929b"], [1, "#4a536
 _FLAGS = (
     ("selected", draw.ESTIMATE, "circle", 18),
     ("best in hindsight", draw.ORACLE, "star", 13),
-    ("Theorem 5", draw.BOUND, "diamond-open", 18),
+    ("the proof's choice", draw.BOUND, "diamond-open", 18),
     ("picked", draw.PEER, "square-open", 22),
 )
 
@@ -59,7 +63,7 @@ def criterion_figure(
     """A curve in d = 1, a triangle of squares in d = 2, and one triangle for each j₃ in d = 3."""
     heights = np.maximum(criteria, criteria[criteria > NEXT_TO_ZERO].min(initial=1) / 2)
     d = len(levels[0])
-    places, figure = _curve(heights, errors) if d == 1 else _triangles(levels, heights)
+    places, traces, layout = _curve(heights, errors) if d == 1 else _triangles(levels, heights)
     shrink = 0.6 if d == 3 else 1
     for (name, role, symbol, size), j in zip(_FLAGS, flagged, strict=True):
         if j is not None and j in places:
@@ -67,7 +71,7 @@ def criterion_figure(
             style = {"marker_symbol": symbol, "marker_size": size * shrink, "marker_line": outline}
             x, y = places[j]
             quiet = {"hoverinfo": "skip", "showlegend": name != "picked"}
-            figure.add_trace(draw.marks([x], [y], role, name, **quiet, **style))
+            traces.append(draw.marks([x], [y], role, name, **quiet, **style))
     notes = [
         f"j = {vector(j)}<br>criterion {number(c)}" for j, c in zip(levels, criteria, strict=True)
     ]
@@ -77,22 +81,40 @@ def criterion_figure(
     xs, ys = np.transpose([places[j] for j in levels])
     unseen = {"opacity": 0, "marker_size": 24 * shrink, "hoverinfo": "text", "hovertext": notes}
     labels = [[spell(j)] for j in levels]
-    return figure.add_trace(draw.marks(xs, ys, draw.TRUTH, None, customdata=labels, **unseen))
+    traces.append(draw.marks(xs, ys, draw.TRUTH, None, customdata=labels, **unseen))
+    return draw.figure(traces, **layout)
 
 
-def _curve(heights: Floats, errors: Floats | None) -> tuple[_Places, go.Figure]:
+def _curve(heights: Floats, errors: Floats | None) -> _Plot:
     j, quiet = np.arange(len(heights)), {"hoverinfo": "skip"}
     traces = [draw.line(j, heights, draw.ESTIMATE, "criterion", mode="lines+markers", **quiet)]
     if errors is not None:
         traces.append(draw.line(j, errors, draw.ORACLE, "true error", **quiet))
-    ticks = draw.log_ticks(heights if errors is None else np.r_[heights, errors])
-    upward = "criterion" if errors is None else "criterion and true error"
-    figure = draw.figure(
-        traces,
-        draw.axis("level j, for 2<sup>j</sup> cells", (-0.5, len(j) - 0.5), dtick=1 + len(j) // 14),
-        draw.log_axis(upward, None, ticks),
-    )
-    return {(k,): (k, height) for k, height in enumerate(heights.tolist())}, figure
+    drawn = heights if errors is None else np.r_[heights, errors]
+    low, high = _decades(np.array([drawn.min() / 1.1, drawn.max() * 1.1]))
+    if errors is not None:
+        low = _USUAL_SPAN[0] if drawn.min() > 1.1 * _USUAL_SPAN[0] else low
+        high = _USUAL_SPAN[1] if drawn.max() < _USUAL_SPAN[1] / 1.1 else high
+    last = _in_fours(len(j) - 1)
+    axes = {
+        "x": draw.axis(
+            "level j, for 2<sup>j</sup> cells", (-0.5, last + 0.5), dtick=1 + last // 13
+        ),
+        "y": draw.log_axis(
+            "criterion" if errors is None else "criterion and true error", (low, high)
+        ),
+    }
+    return {(k,): (k, height) for k, height in enumerate(heights.tolist())}, traces, axes
+
+
+def _decades(values: Floats) -> tuple[float, float]:
+    """The powers of ten on either side of the values."""
+    return draw.power_above(values.min(), 10) / 10, draw.power_above(values.max(), 10)
+
+
+def _in_fours(level: int) -> int:
+    """The end of an axis of levels, which then stays put while n grows about sixteenfold."""
+    return 4 * math.ceil(level / 4)
 
 
 def _panel_corners(d: int, depth: int) -> list[tuple[int, int]]:
@@ -108,7 +130,7 @@ def _panel_corners(d: int, depth: int) -> list[tuple[int, int]]:
     return corners
 
 
-def _triangles(levels: Sequence[Levels], heights: Floats) -> tuple[_Places, go.Figure]:
+def _triangles(levels: Sequence[Levels], heights: Floats) -> _Plot:
     d, depth = len(levels[0]), max(map(sum, levels))
     corners = _panel_corners(d, depth)
     # The whole square of each panel has places, so that a j beyond the budget can be marked too.
@@ -120,9 +142,11 @@ def _triangles(levels: Sequence[Levels], heights: Floats) -> tuple[_Places, go.F
     at = np.array([places[j] for j in levels], dtype=int).T
     xs, ys = (np.arange(along.min(), along.max() + 1.0) for along in at)
     colours = np.full((len(xs), len(ys)), np.nan)
-    colours[tuple(at - at.min(axis=1, keepdims=True))] = logs = np.log10(heights)
+    colours[tuple(at - at.min(axis=1, keepdims=True))] = np.log10(heights)
     ticks = draw.log_ticks(heights)
-    squares = draw.heatmap(xs, ys, colours, logs.min(), logs.max(), xgap=1, ygap=1) | {
+    low = np.log10(max(tick for tick in ticks if tick <= heights.min()))
+    high = np.log10(min(tick for tick in [*ticks, 10 * ticks[-1]] if tick > heights.max()))
+    squares = draw.heatmap(xs, ys, colours, low, high, xgap=1, ygap=1) | {
         "name": "criterion",
         "colorscale": _PALE_IS_LOW,
         "hoverinfo": "skip",
@@ -138,9 +162,11 @@ def _triangles(levels: Sequence[Levels], heights: Floats) -> tuple[_Places, go.F
         for k, (x, y) in enumerate(corners if d == 3 else [])
     ]
     step, room = 1 if d == 2 else 3, 4 if d == 3 and depth < 5 else 0
+    if d == 2:
+        xs = ys = np.arange(_in_fours(depth) + 1.0)
     across = _level_axis("j₁", {x for x, _ in corners}, xs, step, room)
     upward = _level_axis("j₂", {y for _, y in corners}, ys, step, room=0)
-    return places, draw.figure([squares], across, upward, annotations=titles)
+    return places, [squares], {"x": across, "y": upward, "annotations": titles}
 
 
 def _level_axis(name: str, origins: set[int], span: Floats, step: int, room: int) -> Any:

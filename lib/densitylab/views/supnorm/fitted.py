@@ -12,7 +12,7 @@ from densitylab.arrays import Floats, Ints
 from densitylab.densities.truth import Truth
 from densitylab.samples.prepare import Box
 from densitylab.studies.error_split import extremes, pixel_axis
-from densitylab.supnorm.loss import with_cell_edges
+from densitylab.supnorm.loss import EDGE_GAP, with_cell_edges
 from densitylab.supnorm.piecewise import AxisBasis, Piecewise
 from densitylab.views import drawing as draw
 
@@ -67,6 +67,19 @@ def worth_drawing(values: Floats) -> Ints:
     return kept
 
 
+def ghost_curve(estimate: Piecewise, cut: Sequence[float] = ()) -> tuple[Floats, Floats]:
+    """An estimate along the first axis of the cube, through as few points as show its shape."""
+    basis = estimate.bases[0]
+    x = with_cell_edges(basis, np.linspace(0, 1, 129 if basis.degree > 1 else 2))
+    if basis.degree == 1:  # a line that is cut off at 0 has a corner
+        signed = estimate.on_grid([x, *np.reshape(cut, (-1, 1))]).ravel()
+        k = np.flatnonzero((signed[:-1] * signed[1:] < 0) & (np.diff(x) > 2 * EDGE_GAP))
+        x = np.union1d(x, x[k] + np.diff(x)[k] * signed[k] / (signed[k] - signed[k + 1]))
+    values = np.maximum(estimate.on_grid([x, *np.reshape(cut, (-1, 1))]).ravel(), 0)
+    kept = worth_drawing(values)
+    return x[kept], values[kept]
+
+
 def data_axis(box: Box, axis: int, name: str) -> Any:
     """An axis in the data's units. Hovering resolves a millionth of it, wherever the data lie."""
     low, high = span = box.low[axis], box.high[axis]
@@ -83,13 +96,18 @@ def cells_figure(backdrop: Backdrop, estimate: Piecewise, position: float) -> go
 
 
 def curves_figure(
-    backdrop: Backdrop, estimate: Piecewise, averaged: Piecewise | None = None
+    backdrop: Backdrop,
+    estimate: Piecewise,
+    averaged: Piecewise | None = None,
+    *,
+    earlier: Sequence[Piecewise] = (),
 ) -> go.Figure:
-    """In d = 1, the estimate on its cells over the data, with the averaged one if it is given."""
+    """In d = 1, the estimate on its cells over the data, with any averaged or earlier ones."""
     box, (x, values) = backdrop.box, _outline(backdrop, estimate)
     smooth = None if averaged is None else _outline(backdrop, averaged)
     heights = values if smooth is None else np.r_[values, smooth[1]]
-    top = _ceiling(backdrop, heights)
+    ghosts = [(box.from_unit(0, u), y / box.volume) for u, y in map(ghost_curve, earlier)]
+    top = _ceiling(backdrop, np.concatenate([heights, *(y for _, y in ghosts)]))
     edges, rug = _edges(backdrop, estimate, 0), box.from_unit(0, backdrop.points[:300, 0])
     reach = (0 if len(edges) < _WIDE_CELLS else 0.95 * top, top)  # Many would hide the curve.
     # The dots of many close lines would merge into level stripes.
@@ -102,6 +120,7 @@ def curves_figure(
         draw.line(*walls, draw.ESTIMATE, label, showlegend=len(edges) > 0, **thin)
         | draw.PLACES_ONLY,
         draw.marks(rug, below, draw.TRUTH, _some(len(rug), backdrop.n), **ticks) | draw.PLACES_ONLY,
+        *draw.ghosts(ghosts),
     ]
     if backdrop.truth:
         unit = curve_grid(AxisBasis(1, 0), backdrop.truth)

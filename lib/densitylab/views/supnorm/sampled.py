@@ -11,8 +11,8 @@ from densitylab.arrays import Floats
 from densitylab.densities.catalogue import FAMILIES, SMOOTHNESS_RANGE, known_density, titles
 from densitylab.densities.truth import Truth
 from densitylab.supnorm.model import MAX_DEGREE
-from densitylab.supnorm.one_model import Candidate
 from densitylab.supnorm.partitions import dyadic_tournament
+from densitylab.supnorm.tournament import Tournament
 from densitylab.views.base import Result, Standing, View
 from densitylab.views.settings import (
     DIMENSION,
@@ -41,6 +41,7 @@ DEGREE = Setting(
     Whole(0, MAX_DEGREE),
     "Along each axis of a cell. Degree 0 is a histogram. A degree can use smoothness up to itself "
     "plus 1.",
+    called="degree",
 )
 ZERO_FUNCTION = "The zero function is 0 everywhere: it has no cells, and pays no penalty."
 ERROR_STANDING = Standing(
@@ -63,7 +64,9 @@ class KnownTruth(View[Result]):
 
     def unused(self) -> set[str]:
         family = FAMILIES.get(self.density)
-        return set() if family and family.follows_smoothness else {"smoothness"}
+        return super().unused() | (
+            set() if family and family.follows_smoothness else {"smoothness"}
+        )
 
     def truth(self) -> Truth:
         return known_density(self.density, d=self.d, smoothness=self.smoothness)
@@ -85,28 +88,32 @@ class Sampled(Comparable[Result], KnownTruth[Result]):
         "Penalty multiplier",
         Number(1e-8, 100, log=True),
         "Scales the price of small cells. Too low, and noise wins. Too high, and detail goes.",
+        called="penalty",
     ).default(1.0)
 
     def degrees(self) -> tuple[int, ...]:
         return (self.degree,) * self.d
 
-    def winner(self, points: Floats) -> Candidate:
-        settings = self.degrees(), self.constants, self.penalty
-        return dyadic_tournament(points, len(points), *settings).winner()
+    def tournament(self, points: Floats) -> Tournament:
+        return dyadic_tournament(points, len(points), self.degrees(), self.constants, self.penalty)
 
     def constants_label(self) -> str:
         """Names the constants for a picture's title, since the default ones are not the paper's."""
-        scaled = f", penalty × {number(self.penalty)}" if self.penalty != 1 else ""
-        return ("paper's" if self.constants == "paper" else "calibrated") + f" constants{scaled}"
+        whose = "paper's" if self.constants == "paper" else "calibrated"
+        return f"{whose} constants{self.penalty_label()}"
+
+    def penalty_label(self) -> str:
+        return f", penalty × {number(self.penalty)}" if self.penalty != 1 else ""
 
     def truth_label(self) -> str:
         """Names the true density for a caption."""
         return f"True density: {FAMILIES[self.density].title}."
 
     def jump_warning(self) -> str:
+        """Where it is not empty, it is the point of the picture."""
         if self.density != "jump":
             return ""
-        return " No cell edge ever falls on the jump, so the error cannot vanish as n grows."
+        return "No cell edge ever falls on the jump, so the error cannot vanish as n grows."
 
     def estimator_standing(self, delta: float | None) -> list[Standing]:
         """Without `delta`, as for the zero function, nothing is said of a fit."""

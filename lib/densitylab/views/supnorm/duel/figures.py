@@ -16,58 +16,55 @@ from densitylab.views.supnorm.fitted import curve_grid
 from densitylab.views.words import number
 
 if TYPE_CHECKING:
-    from densitylab.views.supnorm.duel.view import DuelResult
+    from densitylab.views.supnorm.duel.view import DuelResult, Examined
 
 _ROLES = {"p": draw.ESTIMATE, "q": draw.PEER}
 _HEIGHT = 340
+_MOST_DOTS = 400
 _FINE = 64
 """With more windows than this, their strokes are drawn thin."""
 
 
-def candidates(result: DuelResult) -> go.Figure:
+def candidates(result: DuelResult, seen: Examined) -> go.Figure:
     curves, span = _curves(result, result.rivals)
-    shade = _shade(result.evidence.witness, span.tolist(), "witness")
-    return _over_x([*curves, shade], "density", span.tolist())
+    return _over_x([*curves, *_windows(result, seen, span.tolist())], "density", span.tolist())
 
 
-def gaps(result: DuelResult) -> go.Figure:
+def gaps(result: DuelResult, seen: Examined) -> go.Figure:
     found, span = result.evidence, _symmetric(result.evidence.distance)
     traces = [
         _strokes(profile, role, f"windows of {name}")
         for profile, (name, role) in zip(found.gaps, _ROLES.items(), strict=True)
     ]
-    return _over_x([_shade(found.witness, span, None), *traces], "∫(p − q) / (μ(C) + h)", span)
+    windows = [trace | {"showlegend": False} for trace in _windows(result, seen, span)]
+    return _over_x([*windows, *traces], "how far p is above q", span)
 
 
-def close_up(result: DuelResult) -> go.Figure:
+def counted(result: DuelResult, seen: Examined) -> go.Figure:
     curves, (low, top) = _curves(result, result.rivals)
-    x, (start, end) = result.nearby, result.evidence.witness
-    span = low - 0.25 * (top - low), top
+    (start, end), span = seen.ends, (low - 0.25 * (top - low), top)
+    x = result.points[(start <= result.points) & (result.points < end)][:_MOST_DOTS]
     y = low - (0.03 + 0.2 * (np.arange(len(x)) * 0.618 % 1)) * (top - low)
-    inside = (start <= x) & (x < end)
     dots = {"marker_size": 4, "hoverinfo": "skip"} | draw.PLACES_ONLY
-    points = [
-        draw.marks(x[~inside], y[~inside], draw.TRUTH, "not counted", showlegend=False, **dots),
-        draw.marks(x[inside], y[inside], draw.BOUND, "counted", **dots),
-    ]
-    traces = [*curves, _shade((start, end), span, "witness"), *points]
-    return _over_x(traces, "density", span, surroundings((start, end)))
+    points = draw.marks(x, y, draw.BOUND, "counted", **dots)
+    return _over_x([*curves, *_windows(result, seen, span), points], "density", span)
 
 
-def counts(result: DuelResult) -> go.Figure:
-    by_p, by_q = (result.n * mass for mass in result.evidence.predicted)
-    sizes = [by_p, result.count, by_q]
+def counts(result: DuelResult, seen: Examined) -> go.Figure:
+    """The axis holds every window as wide as this one."""
+    sizes, every = [seen.predicted[0], seen.count, seen.predicted[1]], np.ravel(result.tallies())
     names, roles = ["p predicts", "counted", "q predicts"], [draw.ESTIMATE, draw.BOUND, draw.PEER]
     texts = [number(round(size, 1), 7) for size in sizes]
     columns = draw.bars(names, sizes, roles, name="points", text=texts)
-    span = 1.3 * min(0, *sizes), draw.round_up(1.15 * max(1, *sizes))
-    upward = draw.axis("points in the witness", span)
+    top = draw.round_up(1.1 * max(1, every.max()))
+    foot = 0 if every.min() > -1e-9 else -draw.round_up(0.1 * top - every.min())
+    upward = draw.axis("points in the window", (foot, top))
     return draw.figure([columns], draw.axis(""), upward, height=_HEIGHT)
 
 
 def table(result: DuelResult) -> go.Figure:
     board, places = result.board, np.arange(len(result.names), dtype=float)
-    reach = max(float(abs(board.table).max()), 1e-9)
+    reach = draw.round_up(max(float(abs(board.table).max()), 1e-9))
     squares = draw.heatmap(places, places, board.table.T, -reach, reach, xgap=1, ygap=1) | {
         "text": [[f"{round(t, 2) + 0:.2f}".replace("-", "−") for t in row] for row in board.table],
         "name": "T(candidate, rival)",
@@ -94,10 +91,14 @@ def table(result: DuelResult) -> go.Figure:
 
 def criteria(result: DuelResult) -> go.Figure:
     board, winner, names = result.board, result.board.first_place(), list(result.names)
-    values, upward = board.criteria(), draw.axis("criterion", rangemode="tozero")
+    values = board.criteria()
+    upward = draw.axis("criterion", (0, draw.power_above(1.08 * max(values.max(), 0.25), 2)))
     if board.penalties.max() > 20 * result.truth.height:
         # The paper's penalties span decades. A criterion of 0 then sits on the axis.
-        span = result.truth.height / 100, 3 * max(values.max(), board.penalties.max())
+        span = (
+            result.truth.height / 100,
+            draw.power_above(2 * max(values.max(), board.penalties.max()), 10),
+        )
         values, upward = np.maximum(values, span[0]), draw.axis("criterion", span, log=True)
     roles = [draw.ESTIMATE if name == names[winner] else draw.TRUTH for name in names]
     traces = [
@@ -129,16 +130,19 @@ def misfit(result: DuelResult) -> go.Figure:
     traces = [
         _shade(fit.model.window(profile.peak)[0], span, None),
         _strokes(profile, draw.ESTIMATE, "misfit"),
-        rails(fit.statistic, draw.BOUND, "±T<sub>m</sub>"),
-        rails(least, draw.ORACLE, "±(T<sub>m</sub> − δ)"),
+        rails(fit.statistic, draw.BOUND, "largest misfit"),
+        rails(least, draw.ORACLE, "no fit does better"),
     ]
-    return _over_x(traces, "(P − P<sub>n</sub>)(C) / (μ(C) + h)", span)
+    return _over_x(traces, "how far the fit is above the sample", span)
 
 
-def surroundings(witness: tuple[float, float]) -> tuple[float, float]:
-    """The witness and as much again on either side, within [0, 1]."""
-    start, end = witness
-    return max(2 * start - end, 0), min(2 * end - start, 1)
+def _windows(result: DuelResult, seen: Examined, span: Sequence[float]) -> list[draw.Trace]:
+    """The window that is looked at, shaded, and the outline of the witness if that is another."""
+    shaded = _shade(seen.ends, span, seen.name)
+    if seen.is_witness:
+        return [shaded]
+    outline = {"fill": "none", "line_dash": "dot", "line_width": 2}
+    return [_shade(result.evidence.witness, span, "witness") | outline, shaded]
 
 
 def _shade(window: Sequence[float], span: Sequence[float], name: str | None) -> draw.Trace:
@@ -171,13 +175,11 @@ def _curves(result: DuelResult, fits: list[Candidate]) -> tuple[list[draw.Trace]
     return traces, span
 
 
-def _over_x(
-    traces: list[draw.Trace], title: str, span: Sequence[float], across: Sequence[float] = (0, 1)
-) -> go.Figure:
+def _over_x(traces: list[draw.Trace], title: str, span: Sequence[float]) -> go.Figure:
     upward = draw.axis(title, span, zeroline=True)
-    return draw.figure(traces, draw.axis("x", across), upward, height=_HEIGHT)
+    return draw.figure(traces, draw.axis("x", (0, 1)), upward, height=_HEIGHT)
 
 
 def _symmetric(largest: float) -> tuple[float, float]:
-    reach = 2.0 ** np.ceil(np.log2(max(1.1 * largest, 1e-3)))
+    reach = draw.power_above(max(1.25 * largest, 1e-3), 2)
     return -reach, reach

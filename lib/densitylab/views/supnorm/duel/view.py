@@ -14,10 +14,11 @@ from densitylab.supnorm.one_model import Candidate
 from densitylab.supnorm.partitions import dyadic_models, fit_sample, tournament_among
 from densitylab.supnorm.penalty import penalties
 from densitylab.supnorm.tournament import Scoreboard, Tournament
-from densitylab.views.base import Picture, Standing
-from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, Choice, Number, Setting, Whole
+from densitylab.views.base import Handle, Picture, Standing
+from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, Choice, Flag, Number, Setting, Whole
 from densitylab.views.supnorm.criterion import HOW_IT_IS_JUDGED
 from densitylab.views.supnorm.duel import figures
+from densitylab.views.supnorm.fitted import KEPT_POINTS
 from densitylab.views.supnorm.sampled import DEGREE, Sampled
 from densitylab.views.words import cells, number, position
 
@@ -29,8 +30,27 @@ STEPS = {
 }
 
 _TIE = 1e-10
-_MOST_NEARBY = 1500
 _ZERO = "Here “zero” is the zero function, and level 0 is the fit on one cell."
+_DRAG = "Drag the shaded window along x, to compare other windows with the witness."
+
+
+@dataclass(frozen=True)
+class Examined:
+    """The window that is looked at. Pairs are in the order p, q."""
+
+    ends: tuple[float, float]
+    is_witness: bool
+    gap: float
+    """|P(C) − Q(C)| / (μ(C) + h)."""
+    predicted: tuple[float, float]
+    """Numbers of points, as is `count`."""
+    count: int
+    nearer: str
+    """Whose prediction the count is nearer to: "p", "q" or, in a tie, "neither"."""
+
+    @property
+    def name(self) -> str:
+        return "witness" if self.is_witness else "window"
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +63,8 @@ class DuelResult:
     pair: tuple[int, int]
     """The places of p and q among them."""
     evidence: Evidence
-    nearby: Floats
-    """Some of the points in and around the witness."""
+    points: Floats
+    """The sample, or the first part of a large one."""
     single: Candidate
     """The fit of degree 2 on p's cells, bent as p is."""
 
@@ -53,22 +73,44 @@ class DuelResult:
         return [self.board.candidates[k] for k in self.pair]
 
     @property
-    def nearer(self) -> str:
-        """Whose prediction the count is nearer to: "p", "q" or, in a tie, "neither"."""
-        against_p, against_q = self.evidence.statistics
-        if abs(against_p - against_q) < _TIE:
-            return "neither"
-        return "p" if against_p < against_q else "q"
+    def owner(self) -> Candidate:
+        """The rival whose windows include the witness."""
+        p, q = self.rivals
+        ends = zip(*p.model.windows[0].intervals, strict=True)
+        return p if self.evidence.witness in ends else q
 
-    @property
-    def count(self) -> int:
-        """The number of points in the witness."""
-        return round(self.n * self.evidence.observed)
+    def tallies(self) -> tuple[Floats, Floats, Floats]:
+        """In each of the owner's windows: the points that p and q predict, and the count."""
+        ends = self.owner.model.windows[0].intervals
+        by_p, by_q = (
+            self.n * (fit.function.bases[0].integrals(*ends) @ fit.function.coefficients)
+            for fit in self.rivals
+        )
+        return by_p, by_q, np.round(self.n * self.owner.empirical)
+
+    def examine(self, place: float | None) -> Examined:
+        """The witness or, of the windows as wide as it, the one centred nearest to `place`."""
+        found, model = self.evidence, self.owner.model
+        centres = np.mean(model.windows[0].intervals, axis=0)
+        k = int(abs(centres - (np.mean(found.witness) if place is None else place)).argmin())
+        (ends,), scale = model.window(k), self.n * (model.window_volume + found.h)
+        by_p, by_q, count = (float(tally[k]) for tally in self.tallies())
+        against_p, against_q = abs(by_p - count) / scale, abs(by_q - count) / scale
+        if is_witness := ends == found.witness:
+            against_p, against_q = found.statistics
+        nearer = "p" if against_p < against_q else "q"
+        if abs(against_p - against_q) < _TIE:
+            nearer = "neither"
+        gap = abs(by_p - by_q) / scale
+        return Examined(ends, is_witness, gap, (by_p, by_q), round(count), nearer)
 
 
 def _level(name: str) -> Setting:
     return Setting(
-        f"Candidate {name}: level", Whole(0, 7), "At level j, it is the fit on 2ʲ equal cells."
+        f"Candidate {name}: level",
+        Whole(0, 7),
+        "At level j, it is the fit on 2ʲ equal cells.",
+        called=f"level of {name}",
     )
 
 
@@ -101,6 +143,7 @@ class Duel(Sampled[DuelResult]):
         "Bend p",
         Number(-1, 1, 0.1),
         "Raises or lowers p on one of its cells. The bent copy joins the tournament.",
+        called="bend",
     ).default(0.0)
     place: float = Setting(
         "Bend it at x", Number(0, 1, 0.05), "The cell that holds this point is the one that moves."
@@ -109,8 +152,25 @@ class Duel(Sampled[DuelResult]):
         "witness"
     )
 
+    on_witness: bool = Setting(
+        "Stay on the witness",
+        Flag(),
+        "Turn this off to look at another window, which has no say in the duel.",
+        display_only=True,
+    ).default(True)
+    window: float = Setting(
+        "Window at x",
+        Number(0, 1, 0.05),
+        "Of the windows as wide as the witness, the one centred nearest to this point is shown.",
+        display_only=True,
+        called="window at x",
+    ).default(0.5)
+
     def unused(self) -> set[str]:
-        return super().unused() | (set() if self.bend else {"place"})
+        idle = super().unused() | (set() if self.bend else {"place"})
+        if self.step not in ("witness", "count"):
+            return idle | {"on_witness", "window"}
+        return idle | {"window"} if self.on_witness else idle
 
     def run(self) -> DuelResult:
         truth = self.truth()
@@ -131,13 +191,31 @@ class Duel(Sampled[DuelResult]):
         prices = self.penalty * penalties(candidates, self.n, self.constants)
         board = Tournament(candidates, prices).scoreboard()
         found = evidence(candidates, p, q)
-        (low, high), x = figures.surroundings(found.witness), sample[:, 0]
-        nearby = x[(low <= x) & (x <= high)][:_MOST_NEARBY].copy()
-        return DuelResult(truth, self.n, board, tuple(names), (p, q), found, nearby, single)
+        points = sample[:KEPT_POINTS, 0].copy()
+        return DuelResult(truth, self.n, board, tuple(names), (p, q), found, points, single)
 
     def own_figures(self, result: DuelResult) -> dict[str, Picture]:
-        main, beside = _PICTURES[self.step](result, self.constants_label())
+        constants = self.constants_label()
+        if self.step == "table":
+            main, beside = _table_pictures(result, constants)
+        elif self.step == "single":
+            main, beside = _single_pictures(result, constants)
+        else:
+            seen = self._examined(result)
+            pictures = _witness_pictures if self.step == "witness" else _count_pictures
+            main, beside = pictures(result, seen, constants)
+            main = main._replace(hint=_DRAG, handle=self._handle(main, seen))
+            if self.step == "witness":  # a lesson may show this picture alone
+                beside = beside._replace(handle=self._handle(beside, seen))
         return {"main": main, "beside": beside}
+
+    def _examined(self, result: DuelResult) -> Examined:
+        return result.examine(None if self.on_witness else self.window)
+
+    def _handle(self, picture: Picture, seen: Examined) -> Handle:
+        low, top = picture.figure.layout.yaxis.range
+        at = sum(seen.ends) / 2 if self.on_witness else self.window, top - 0.06 * (top - low)
+        return Handle("the window", at, across="window", also={"on_witness": False})
 
     def table(self, result: DuelResult) -> pd.DataFrame:
         board = result.board
@@ -153,29 +231,45 @@ class Duel(Sampled[DuelResult]):
         found = result.evidence
         if _rounded(found.distance) == "0":
             return "Here p and q agree in every window, so T = 0. Change a level, or bend p."
-        if self.step == "witness":
-            return (
-                f"p has {cells((self.p,))} and q has {cells((self.q,))}. They differ most in the "
-                f"window C = {_interval(found.witness)}, where their distance is |p − q|ₕ = "
-                f"{number(found.distance)} with h = {number(found.h)}. Only the number of points "
-                f"in this witness, {result.count:,}, judges between them, and it sides with "
-                f"{result.nearer}."
-            )
-        return self._read_count(result)
+        seen = self._examined(result)
+        if not seen.is_witness:
+            return self._read_other(result, seen)
+        if self.step == "count":
+            return self._read_count(result, seen)
+        return (
+            "Two candidates are judged in one window only, where they differ most. For p on "
+            f"{cells((self.p,))} and q on {cells((self.q,))}, that is C = {_interval(seen.ends)}, "
+            f"with |p − q|ₕ = {number(found.distance)} at h = {number(found.h)}. The count in "
+            f"this witness, {seen.count:,}, judges between them, and it sides with {seen.nearer}."
+        )
 
-    def _read_count(self, result: DuelResult) -> str:
-        found, tie = result.evidence, result.nearer == "neither"
-        by_p, by_q = (number(round(result.n * mass, 1) + 0.0, 7) for mass in found.predicted)
-        side = "halfway between" if tie else f"nearer to {result.nearer}"
-        verdict = "it is a draw" if tie else "the larger marks the loser"
+    def _read_other(self, result: DuelResult, seen: Examined) -> str:
+        found, (by_p, by_q) = result.evidence, map(_points, seen.predicted)
+        if found.distance - seen.gap < _TIE:
+            point = "p and q differ as much here as in the witness, but only one window is counted."
+        else:
+            point = "p and q differ less here than in the witness, so this window has no say."
+        return (
+            f"{point} In {_interval(seen.ends)} they differ by {_rounded(seen.gap)}, against "
+            f"{number(found.distance)}. Here p predicts {by_p} points and q predicts {by_q}. The "
+            f"sample has {seen.count:,}, which would side with {seen.nearer}."
+        )
+
+    def _read_count(self, result: DuelResult, seen: Examined) -> str:
+        found, (by_p, by_q) = result.evidence, map(_points, seen.predicted)
+        if seen.nearer == "neither":
+            point, side = "Neither predicts the count better, so it is a draw.", "halfway between"
+        else:
+            point = f"The duel goes to {seen.nearer}, which predicts the witness's count better."
+            side = f"nearer to {seen.nearer}"
         said = (
-            f"In the witness, p predicts {by_p} points and q predicts {by_q}. The sample has "
-            f"{result.count:,}, which is {side}. So T(p, q) = {_rounded(found.statistics[0])} and "
-            f"T(q, p) = {_rounded(found.statistics[1])}: {verdict}, and they add up to "
+            f"{point} There p predicts {by_p} points and q predicts {by_q}. The sample has "
+            f"{seen.count:,}, which is {side}. So T(p, q) = {_rounded(found.statistics[0])} and "
+            f"T(q, p) = {_rounded(found.statistics[1])}, which add up to "
             f"|p − q|ₕ = {number(found.distance)}."
         )
         if self.degree < 2:
-            said += " Below degree 2, an unbent fit matches the counts in its own windows exactly."
+            said += " Below degree 2, an unbent fit matches its own windows exactly."
         return said
 
     def _read_table(self, result: DuelResult) -> str:
@@ -186,8 +280,8 @@ class Duel(Sampled[DuelResult]):
             return {"zero": "the zero function", "bent": "the bent p"}.get(name, f"level {name}")
 
         return (
-            f"Each of the {len(result.names)} candidates is judged by its worst duel, less that "
-            f"rival's penalty, plus its own. The least such criterion is "
+            "The winner is the candidate whose worst duel is mildest, once penalties are counted. "
+            f"Among these {len(result.names)}, the least criterion is "
             f"{_rounded(board.criteria()[winner])}, so {called(winner)} wins. With no penalties "
             f"it would be {called(board.first_place(0))}."
         )
@@ -221,36 +315,48 @@ def _interval(ends: tuple[float, float]) -> str:
     return f"[{start}, {end}]"
 
 
+def _points(predicted: float) -> str:
+    return number(round(predicted, 1) + 0.0, 7)
+
+
 def _rounded(value: float) -> str:
     """A statistic that is 0 but for rounding reads as 0."""
     return number(round(value, 10) + 0.0)
 
 
-def _witness_pictures(result: DuelResult, constants: str) -> tuple[Picture, Picture]:
+def _witness_pictures(
+    result: DuelResult, seen: Examined, constants: str
+) -> tuple[Picture, Picture]:
+    if seen.is_witness:
+        shaded = "The shaded window is their witness, where they differ most."
+    else:
+        shaded = "They differ most in the dotted window, their witness. The shaded one is another."
     return Picture(
         f"Two candidates ({constants})",
-        figures.candidates(result),
-        "Both come from the same sample. The shaded window is their witness, where they differ "
-        "most.",
+        figures.candidates(result, seen),
+        f"Both come from the same sample. {shaded}",
     ), Picture(
         "How much p and q differ in each window",
-        figures.gaps(result),
-        "Each stroke is one window C of p or of q. The one furthest from 0 is the witness.",
+        figures.gaps(result, seen),
+        "Each stroke is one window C of p or of q, at the height ∫(p − q) / (μ(C) + h). The one "
+        "furthest from 0 is the witness.",
     )
 
 
-def _count_pictures(result: DuelResult, constants: str) -> tuple[Picture, Picture]:
+def _count_pictures(result: DuelResult, seen: Examined, constants: str) -> tuple[Picture, Picture]:
+    if seen.is_witness:
+        use = (
+            "The count in the witness C decides: T(p, q) is p's miss towards q, divided by "
+            "n (μ(C) + h)."
+        )
+    else:
+        use = f"The window {_interval(seen.ends)} is not the witness, so its count decides nothing."
     return Picture(
-        f"The points in the witness ({constants})",
-        figures.close_up(result),
+        f"The points in {'the witness' if seen.is_witness else 'another window'} ({constants})",
+        figures.counted(result, seen),
         "The area under a candidate in the shaded window, times n, is the number of points that "
-        "it predicts there. Dots are the sample, or part of it, spread upwards.",
-    ), Picture(
-        "Points predicted and counted",
-        figures.counts(result),
-        "The count in the witness C decides: T(p, q) is p's miss towards q, divided by "
-        "n (μ(C) + h).",
-    )
+        "it predicts there. Dots are the points in it, or some of them, spread upwards.",
+    ), Picture("Points predicted and counted", figures.counts(result, seen), use)
 
 
 def _table_pictures(result: DuelResult, constants: str) -> tuple[Picture, Picture]:
@@ -285,15 +391,7 @@ def _single_pictures(result: DuelResult, constants: str) -> tuple[Picture, Pictu
     ), Picture(
         "The fit's misfit in each window",
         figures.misfit(result),
-        "Tₘ is the largest misfit in size. No function of degree 2 on these cells keeps all of "
-        "its misfits strictly within ±(Tₘ − δ).",
+        "A window's misfit is (P − Pₙ)(C) / (μ(C) + h), and Tₘ is the largest in size. No "
+        "function of degree 2 on these cells keeps all of its misfits strictly within ±(Tₘ − δ).",
         "Bend p, and watch its largest misfit.",
     )
-
-
-_PICTURES = {
-    "witness": _witness_pictures,
-    "count": _count_pictures,
-    "table": _table_pictures,
-    "single": _single_pictures,
-}

@@ -1,6 +1,7 @@
 """The figures of an estimate, its truth and its error. `cut` fixes the coordinates after x₁."""
 
-import math
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ import plotly.graph_objects as go
 
 from densitylab.arrays import Floats
 from densitylab.studies.error_split import ErrorSplit, Fields, Maps
+from densitylab.supnorm.piecewise import Piecewise
 from densitylab.views import drawing as draw
-from densitylab.views.supnorm.fitted import curve_grid, pixel_count, worth_drawing
+from densitylab.views.supnorm.fitted import curve_grid, ghost_curve, pixel_count, worth_drawing
 from densitylab.views.words import number
 
 Cut = tuple[float, ...]
@@ -30,7 +32,7 @@ def cross_section(split: ErrorSplit, cut: Cut) -> tuple[Floats, Fields]:
     return x, Fields(*(values.ravel() for values in fields))
 
 
-def curves(split: ErrorSplit, cut: Cut) -> go.Figure:
+def curves(split: ErrorSplit, cut: Cut, earlier: Sequence[Piecewise] = ()) -> go.Figure:
     (x, fields), (top, reach) = cross_section(split, cut), _scales(split)
 
     def curve(values: Floats, role: draw.Role, name: str, **style: Any) -> draw.Trace:
@@ -39,23 +41,28 @@ def curves(split: ErrorSplit, cut: Cut) -> go.Figure:
 
     below = {"yaxis": "y2", "line_width": 2}
     shaded = {"fill": "tozeroy", "fillcolor": draw.PEER.tint(0.2), "line_dash": "solid"}
+    dashed = {"line_dash": "dash"} | draw.NOT_OVERLAID
+    ghosts = [ghost_curve(estimate, cut) for estimate in earlier]
+    heights = np.concatenate([fields.estimate, *(values for _, values in ghosts)])
     traces = [
+        *draw.ghosts(ghosts),
         curve(fields.truth, draw.TRUTH, "truth", line_width=2),
         curve(fields.estimate, draw.ESTIMATE, "estimate", line_width=3),
         curve(fields.error, draw.PEER, "error", **shaded, **below),
-        curve(fields.approximation, draw.ORACLE, "approximation", line_dash="dash", **below),
+        curve(fields.approximation, draw.ORACLE, "approximation", **dashed, **below),
     ]
     if _meets_worst(split, cut):
         k = np.searchsorted(x, split.error.point[:1]).tolist()
         gap = [fields.truth[k[0]], fields.estimate[k[0]]]
         traces += [
             draw.marks(x[k], fields.error[k], draw.BOUND, "worst point", **_CROSS, yaxis="y2"),
-            draw.line(x[k * 2], gap, draw.BOUND, None, line_dash="solid", line_width=4),
+            draw.line(x[k * 2], gap, draw.BOUND, None, line_dash="solid", line_width=4)
+            | draw.NOT_OVERLAID,
         ]
     return draw.figure(
         traces,
         draw.axis("x₁" if cut else "x", (0, 1), anchor="y2"),
-        draw.axis("density", (0, _holding(top, fields.estimate)), domain=[0.42, 1]),
+        draw.axis("density", (0, _holding(top, heights)), domain=[0.42, 1]),
         yaxis2=draw.axis("error", (-reach, reach), domain=[0, 0.35], zeroline=True, nticks=5),
         height=410,
     )
@@ -106,9 +113,12 @@ def heatmaps(split: ErrorSplit, cut: Cut) -> go.Figure:
         for panel, name in _PANELS.items()
     ]
     axes = {"xaxis2": across[1], "xaxis3": across[2], "yaxis2": upward[1], "yaxis3": upward[2]}
-    figure = draw.figure(traces, across[0], upward[0], annotations=titles, height=350, **axes)
-    figure.update_layout(legend={"x": 1, "xanchor": "right"}, margin_t=30)
-    return _stacked_when_narrow(figure)
+    layout: draw.Trace = {
+        "annotations": titles,
+        "legend": draw.LEGEND | {"x": 1, "xanchor": "right"},
+        **axes,
+    }
+    return _stacked_when_narrow(draw.figure(traces, across[0], upward[0], height=350, **layout))
 
 
 def surface(split: ErrorSplit, cut: Cut, eye: tuple[float, ...]) -> go.Figure:
@@ -166,10 +176,10 @@ def _meets_worst(split: ErrorSplit, fixed: Cut) -> bool:
 
 
 def _scales(split: ErrorSplit) -> tuple[float, float]:
-    """The tops of the scales of density and of error. The second moves only by factors of 2."""
+    """The tops of the scales of density and of error. The second moves only by factors of 4."""
     top = draw.round_up(1.1 * split.truth.height)
     largest = 1.05 * max(split.error.size, split.approximation.size, split.noise.size)
-    return top, top * 2.0 ** math.ceil(math.log2(largest / top))
+    return top, top * draw.power_above(largest / top, 4)
 
 
 def _holding(top: float, estimate: Floats) -> float:
@@ -178,8 +188,14 @@ def _holding(top: float, estimate: Floats) -> float:
 
 
 def _maps(split: ErrorSplit, cut: Cut) -> Maps:
+    return _slice(split, cut[1:])
+
+
+@lru_cache(maxsize=8)
+def _slice(split: ErrorSplit, further: Cut) -> Maps:
+    """Kept, since moving the cross-section leaves the maps as they are."""
     counts = [pixel_count(basis, _MOST_PIXELS) for basis in split.estimate.bases[:2]]
-    return split.maps(counts, cut[1:])
+    return split.maps(counts, further)
 
 
 def _stacked_when_narrow(figure: go.Figure) -> go.Figure:

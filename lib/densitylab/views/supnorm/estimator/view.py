@@ -1,31 +1,54 @@
 """The settings of the `estimator` view, and its words."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
+from densitylab.arrays import Floats
 from densitylab.densities.catalogue import FAMILIES
-from densitylab.studies.error_split import ErrorSplit, split_error
-from densitylab.views.base import Picture, Standing
+from densitylab.studies.error_split import ErrorSplit, split_averaged_error, split_error
+from densitylab.supnorm.fit import SupNormFit, fit_supnorm
+from densitylab.supnorm.piecewise import Piecewise
+from densitylab.views.base import Handle, Picture, Standing
+from densitylab.views.codec import result_key
 from densitylab.views.settings import Choice, Flag, Number, PerAxis, Setting
 from densitylab.views.supnorm.estimator import figures
 from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, ERROR_STANDING, ZERO_FUNCTION, Sampled
+from densitylab.views.variation import Resampled
 from densitylab.views.words import COORDINATES, cells, number
 
 _BY_HAND = "A point on a cell's edge belongs to the cell above it, so the last digits matter."
+_CLEARLY = 2
+"""One part of the error is called the main one if it is this many times the other."""
+_GRIP = 0.9
+"""Where along the cut its handle sits, clear of the middle of the map."""
+_AVERAGED = Standing(
+    "Averaged estimate",
+    "calibrated",
+    "Our extension: it is not in the paper, and no theorem covers it. Fits are averaged over "
+    "shifts of a partition, and duels choose their width. Its constants come from simulations at "
+    "degree 2. Its approximation is that of the same smoother, at this width, on the true masses.",
+)
 
 
 class EstimatorResult(NamedTuple):
     split: ErrorSplit
     levels: tuple[int, ...] | None
-    """None if the zero function won."""
-    delta: float
+    """None if the zero function won, or the estimate is averaged."""
+    delta: float | None
+    widths: tuple[float, ...] | None = None
+    """The sides of the cells of an averaged estimate."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def is_zero(self) -> bool:
+        return self.levels is None and self.widths is None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Estimator(Sampled[EstimatorResult]):
+class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
     address = "estimator"
     title = "The estimate against the truth"
     source = (
@@ -45,6 +68,13 @@ class Estimator(Sampled[EstimatorResult]):
     )
 
     smoothness: tuple[float, ...] = AXIS_SMOOTHNESS.default((0.75,))
+    method: str = Setting(
+        "Method",
+        Choice({"partition": "Paper's", "averaged": "Averaged (ours)"}),
+        "The paper's estimator fits a polynomial on each cell of one partition. The averaged one "
+        "is our extension, with no theorem: it averages such fits over shifts of the cells, so it "
+        "is smooth. It was tuned at degree 2.",
+    ).default("partition")
     style: str = Setting(
         "Draw as",
         Choice({"heatmaps": "Heatmaps", "surface": "Surface"}),
@@ -77,6 +107,8 @@ class Estimator(Sampled[EstimatorResult]):
     def unused(self) -> set[str]:
         placed = ["section", "position"]
         idle = super().unused() | set(placed if self.through_worst else placed[self.d - 1 :])
+        if self.method == "averaged":
+            idle.add("constants")
         if self.d == 1:
             return idle | {"style", "through_worst", "eye"}
         return idle if self.style == "surface" else idle | {"eye"}
@@ -84,9 +116,42 @@ class Estimator(Sampled[EstimatorResult]):
     def run(self) -> EstimatorResult:
         truth = self.truth()
         sample = truth.sample(self.n, rng=self.seed)
-        winner = self.winner(sample)
-        levels = None if winner.model.is_zero else winner.model.levels
-        return EstimatorResult(split_error(winner, truth), levels, winner.delta)
+        if self.method == "averaged":
+            fit = self._averaged(sample)
+            split = split_averaged_error(fit.candidate.function, self.degrees(), truth)
+            return EstimatorResult(split, None, None, fit.widths, fit.notes)
+        winner = self.tournament(sample).winner()
+        if winner.model.is_zero:
+            return EstimatorResult(split_error(winner, truth), None, None)
+        return EstimatorResult(split_error(winner, truth), winner.model.levels, winner.delta)
+
+    def _averaged(self, sample: Floats) -> SupNormFit:
+        cube, scale = [(0, 1)] * self.d, self.penalty
+        return fit_supnorm(
+            sample, method="averaged", degree=self.degree, support=cube, penalty_scale=scale
+        )
+
+    def _estimate(self) -> Piecewise:
+        """The fit alone, with no search for its errors."""
+        sample = self.truth().sample(self.n, rng=self.seed)
+        if self.method == "averaged":
+            return self._averaged(sample).candidate.function
+        return self.tournament(sample).winner().function
+
+    def constants_label(self) -> str:
+        if self.method == "averaged":
+            return f"our extension, with no theorem{self.penalty_label()}"
+        return super().constants_label()
+
+    def aligned(self, pinned: Self, result: EstimatorResult) -> Self:
+        """Two cross-sections compare only along one line: that through the present worst point."""
+        if self.d == 1 or pinned.d != self.d or not (self.through_worst and pinned.through_worst):
+            return pinned
+        if result_key(pinned) == result_key(self):
+            return pinned
+        section, *rest = result.split.worst_point[1:]
+        position = rest[0] if rest else pinned.position
+        return replace(pinned, through_worst=False, section=section, position=position)
 
     def _cut(self, split: ErrorSplit) -> tuple[float, ...]:
         """The coordinates after the first that the curves are drawn at."""
@@ -121,13 +186,22 @@ class Estimator(Sampled[EstimatorResult]):
             figures.heatmaps(split, cut),
             "The error is the estimate less the truth. Each pixel shows its value furthest from "
             f"0, so no peak is lost. The dotted line is {line}. {self.truth_label()}",
-            f"{about} The cross-section follows the dotted line.",
+            f"{about} Drag the dotted line to move the cross-section.",
+            handle=self._handle(split),
+        )
+
+    def _handle(self, split: ErrorSplit) -> Handle:
+        also: dict[str, object] = {"through_worst": False}
+        if self.d == 3:
+            also["position"] = split.worst_point[2] if self.through_worst else self.position
+        return Handle(
+            "the cross-section", (_GRIP, self._cut(split)[0]), upward="section", also=also
         )
 
     def _curves(self, result: EstimatorResult) -> Picture:
         split, places = result.split, self._places(result.split)
         along = f", along {', '.join(places)}" if places else ""
-        if result.levels is None:
+        if result.is_zero:
             reading = f"{ZERO_FUNCTION} So its error is minus the truth."
         else:
             reading = (
@@ -136,13 +210,13 @@ class Estimator(Sampled[EstimatorResult]):
             )
         return Picture(
             f"The truth, {_called(result)} and its error{along} ({self.constants_label()})",
-            figures.curves(split, self._cut(split)),
+            figures.curves(split, self._cut(split), self.earlier_fits(Estimator._estimate)),
             f"{reading} {self.truth_label()}",
-            _BY_HAND if places else FAMILIES[self.density].description,
+            _BY_HAND if places and result.levels else FAMILIES[self.density].description,
         )
 
     def _bars(self, result: EstimatorResult) -> Picture:
-        if result.levels is None:
+        if result.is_zero:
             reading = "The zero function ignores the sample, so none of its error is noise."
         else:
             reading = (
@@ -157,32 +231,54 @@ class Estimator(Sampled[EstimatorResult]):
         place = {f"x{axis}": value for axis, value in enumerate([x, *cut], 1)}
         return pd.DataFrame(place | fields._asdict())
 
+    def own_notes(self, result: EstimatorResult) -> list[str]:
+        return list(result.notes)
+
     def summary(self, result: EstimatorResult) -> str:
         split, error = result.split, number(result.split.error.size)
-        if result.levels is None:
+        if result.is_zero:
             return (
-                f"With the {self.constants_label()} and n = {self.n:,}, the zero function wins, "
-                "because every partition's penalty is too high. Its error is the truth's height, "
-                f"{error}."
+                "The estimate is 0 everywhere: the zero function wins, because every partition's "
+                f"penalty is too high. With the {self.constants_label()} and n = {self.n:,}, its "
+                f"error is the truth's height, {error}."
             )
         where = ", ".join(map(_in_full, split.worst_point))
         where = where if self.d == 1 else f"({where})"
-        side = ", just below a cell's edge" if split.is_below_an_edge else ""
+        if result.levels is None:
+            sides = " × ".join(number(side, 2) for side in result.widths or ())
+            fitted, side = f"on shifted cells of width {sides}", ""
+        else:
+            fitted = f"on {cells(result.levels)}"
+            side = ", just below a cell's edge" if split.is_below_an_edge else ""
         return (
-            f"From {self.n:,} points, on {cells(result.levels)}, the estimate is at worst about "
-            f"{error} from the truth, whose height is {number(split.truth.height)}. The worst "
-            f"point is x = {where}{side}. Each at its own worst point, approximation reaches "
+            f"{self._point(result)} From {self.n:,} points, {fitted}, it is at worst about {error} "
+            f"from the truth, at x = {where}{side}. Taken separately, approximation reaches "
             f"{number(split.approximation.size)} and noise {number(split.noise.size)}."
-            f"{self.jump_warning()}"
         )
 
+    def _point(self, result: EstimatorResult) -> str:
+        """Why this estimate misses the truth."""
+        approximation, noise = result.split.approximation.size, result.split.noise.size
+        called = _called(result).capitalize()
+        if self.density == "jump":
+            smooth = f"{called} is smooth, so its error at the jump cannot vanish as n grows."
+            return smooth if self.method == "averaged" else self.jump_warning()
+        if approximation > _CLEARLY * noise:
+            return f"{called} errs mainly because its cells are too wide to follow the truth."
+        if noise > _CLEARLY * approximation:
+            return f"{called} errs mainly because it follows the noise in the sample."
+        return f"{called} errs both because its cells are wide and because the sample is noisy."
+
     def standing(self, result: EstimatorResult) -> list[Standing]:
-        delta = None if result.levels is None else result.delta
-        return [*self.estimator_standing(delta), ERROR_STANDING]
+        if self.method == "averaged":
+            return [_AVERAGED, ERROR_STANDING]
+        return [*self.estimator_standing(result.delta), ERROR_STANDING]
 
 
 def _called(result: EstimatorResult) -> str:
-    return "the zero function" if result.levels is None else "the estimate"
+    if result.is_zero:
+        return "the zero function"
+    return "the estimate" if result.widths is None else "our averaged estimate"
 
 
 def _in_full(x: float) -> str:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from densitylab.densities.catalogue import FAMILIES
+from densitylab.supnorm.piecewise import Piecewise
 from densitylab.views.base import Picture
 from densitylab.views.supnorm.criterion import (
     HOW_IT_IS_JUDGED,
@@ -14,7 +16,7 @@ from densitylab.views.supnorm.criterion import (
     criterion_figure,
     criterion_points,
 )
-from densitylab.views.supnorm.fitted import cells_figure
+from densitylab.views.supnorm.fitted import cells_figure, curves_figure
 from densitylab.views.supnorm.sampled import ZERO_FUNCTION
 from densitylab.views.words import cells, number, position
 
@@ -22,7 +24,9 @@ if TYPE_CHECKING:
     from densitylab.views.supnorm.partition.view import Partition, PartitionResult
 
 
-def cells_picture(view: Partition, result: PartitionResult) -> Picture:
+def cells_picture(
+    view: Partition, result: PartitionResult, earlier: Sequence[Piecewise]
+) -> Picture:
     backdrop, model = result.backdrop, result.shown.model
     if model.is_zero:
         title, said = "The zero function", [ZERO_FUNCTION]
@@ -40,7 +44,10 @@ def cells_picture(view: Partition, result: PartitionResult) -> Picture:
         title += f", at {backdrop.names[2]} = {position(height, spread)}"
     if backdrop.truth:
         said.append(view.truth_label())
-    figure = cells_figure(backdrop, result.shown.function, view.position)
+    if earlier:
+        figure = curves_figure(backdrop, result.shown.function, earlier=earlier)
+    else:
+        figure = cells_figure(backdrop, result.shown.function, view.position)
     hint = FAMILIES[view.density].description if backdrop.truth else ""
     return Picture(title, figure, " ".join(said), hint)
 

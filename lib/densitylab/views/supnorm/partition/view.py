@@ -14,6 +14,7 @@ from densitylab.samples.prepare import Box, prepare
 from densitylab.supnorm.loss import Ruler
 from densitylab.supnorm.one_model import Candidate
 from densitylab.supnorm.partitions import dyadic_tournament
+from densitylab.supnorm.piecewise import Piecewise
 from densitylab.supnorm.theorem5 import regularity
 from densitylab.supnorm.tournament import Scoreboard
 from densitylab.views.base import Picture, Standing
@@ -32,7 +33,11 @@ from densitylab.views.supnorm.sampled import (
     Sampled,
     load,
 )
+from densitylab.views.variation import Resampled
 from densitylab.views.words import COORDINATES, cells, number, vector
+
+_NEARLY_AS_GOOD = 1.3
+"""Cells are called that if their error is at most this many times the least."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +58,7 @@ class PartitionResult:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Partition(Sampled[PartitionResult]):
+class Partition(Resampled[PartitionResult], Sampled[PartitionResult]):
     address = "partition"
     moving = "n"
     title = "Letting the data choose the cells"
@@ -93,15 +98,18 @@ class Partition(Sampled[PartitionResult]):
         lambda view: PerAxis(Whole(0, 30), view.d, may_be_empty=True),
         "The levels j of a partition to show in place of the selected one.",
         picked=True,
+        called="level j",
     ).default(())
     motion: bool = MOTION.default(False)
 
     def unused(self) -> set[str]:
-        fixed = {"n", "seed"} if self.density in DATASETS else set()
+        fixed = {"n", "seed", "earlier"} if self.density in DATASETS else set()
+        if self.d > 1:
+            fixed.add("earlier")
         return super().unused() | fixed | ({"position"} if self.d < 3 else set())
 
     def run(self) -> PartitionResult:
-        plain = replace(self, position=0.0, levels=(), motion=False, penalty=1.0)
+        plain = replace(self.for_running(), levels=(), penalty=1.0)
         backdrop, notes, board, every_error, proof = _fought(plain)
         candidates = board.candidates
         criteria = board.criteria(self.penalty) / backdrop.box.volume
@@ -130,13 +138,20 @@ class Partition(Sampled[PartitionResult]):
     def _wanted(self) -> Levels:
         return self.levels * self.d if len(self.levels) == 1 else self.levels
 
+    def _estimate(self) -> Piecewise:
+        """The fit that would be shown, with no search for any error."""
+        tournament = self.tournament(self.truth().sample(self.n, rng=self.seed))
+        fits = (each for each in tournament.candidates if not each.model.is_zero)
+        picked = next((each for each in fits if each.model.levels == self._wanted()), None)
+        return (picked or tournament.winner()).function
+
     def own_figures(self, result: PartitionResult) -> dict[str, Picture]:
         return {
-            "cells": figures.cells_picture(self, result),
+            "cells": figures.cells_picture(self, result, self.earlier_fits(Partition._estimate)),
             "criterion": figures.criterion_picture(self, result),
         }
 
-    def notes(self, result: PartitionResult) -> list[str]:
+    def own_notes(self, result: PartitionResult) -> list[str]:
         if self.density not in DATASETS:
             return []
         return [f"Data: {DATASETS[self.density].credit}", *result.notes]
@@ -155,12 +170,13 @@ class Partition(Sampled[PartitionResult]):
         n, count = result.backdrop.n, len(result.levels)
         if selected is None:
             said = [
-                f"The zero function wins, with criterion {number(result.zero_criterion or 0)}. "
-                f"It pays no penalty, while at n = {n:,} even one cell pays "
+                "No partition is worth its penalty, so the zero function wins. Its criterion is "
+                f"{number(result.zero_criterion or 0)}, while at n = {n:,} even one cell pays "
                 f"{number(result.penalties[0])} ({self.constants_label()})."
             ]
         else:
             said = [
+                self.jump_warning() or self._point(result, selected),
                 f"From {n:,} points, the duels pick {cells(selected)} among {count} partitions.",
                 _hindsight(result, selected, best),
             ]
@@ -171,7 +187,32 @@ class Partition(Sampled[PartitionResult]):
             said.append(f"The picked partition's error is {number(result.error(picked))}.")
         elif picked is None and self.levels:
             said.append(f"No partition has j = {vector(self._wanted())}, so the winner is shown.")
-        return " ".join(said) + self.jump_warning()
+        return " ".join(said)
+
+    def _point(self, result: PartitionResult, selected: Levels) -> str:
+        """What the sample chose: the shape of its cells, or on a line how good they are."""
+        if self.d > 1:
+            if len(set(selected)) == 1:
+                return "The sample chooses to cut every axis alike."
+            finest = [axis for axis, j in enumerate(selected) if j == max(selected)]
+            names = " and ".join(result.backdrop.names[axis] for axis in finest)
+            smoothness = () if "smoothness" in self.unused() else self.smoothness
+            roughest = [axis for axis, beta in enumerate(smoothness) if beta == min(smoothness)]
+            why = (
+                ", where the truth is roughest"
+                if len(smoothness) > 1 and roughest == finest
+                else ""
+            )
+            return f"The sample chooses to cut most finely along {names}{why}."
+        if result.errors is None:
+            return "The data choose the width of their cells, trading detail against noise."
+        excess = result.error(selected) / result.errors.min()
+        if selected == result.flagged.best:
+            return "Without seeing the truth, the sample chooses the right width of cell."
+        if excess <= _NEARLY_AS_GOOD:
+            return "Without seeing the truth, the sample chooses cells nearly as good as the best."
+        fault = "wide" if selected < (result.flagged.best or ()) else "narrow"
+        return f"The sample cannot see the truth, and here it chooses cells that are too {fault}."
 
     def standing(self, result: PartitionResult) -> list[Standing]:
         fit, volume = result.shown, result.backdrop.box.volume
