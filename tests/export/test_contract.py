@@ -11,6 +11,7 @@ from densitylab.views.codec import decode, decode_exactly, split_link
 from densitylab.views.data import Data
 from densitylab.views.data.view import example_table
 from densitylab.views.registry import VIEWS
+from densitylab.views.supnorm.duel.view import STEPS
 from densitylab.views.words import plain_label
 
 SCREEN_WORDS = re.compile(
@@ -30,6 +31,19 @@ def every_choice(address, name):
 
 COLUMNS = [f"{axis}={name}" for axis, name in zip("xyz", example_table().measured, strict=True)]
 IN_SPACE = ("kappa", "partition", "estimator", "confidence", "unbounded")
+PINS = {
+    "kappa": ["d=1&pin=u:1+degree:1", "d=2&pin=d:1", "d=1&pin=d:3"],
+    "partition": ["d=1&earlier=2&pin=n:200", "d=2&pin=d:1", "d=3&pin=degree:0", "pin=density:iris"],
+    "estimator": [
+        *("earlier=4&pin=method:averaged", "d=2&pin=d:1", "d=3&earlier=1&pin=constants:paper"),
+        *("d=2&style=surface&pin=n:200", "d=2&method=averaged&pin=style:surface"),
+    ],
+    "duel": [f"step={step}&on_witness=no&pin=q:3" for step in STEPS],
+    "windows": ["pin=d:3+s:6"],
+    "distances": ["pin=shift:0.1", "pin=d:2", "d=2&pin=pair:ripple"],
+    "confidence": ["pin=n:2000+B:1.05", "pin=d:2", "d=2&pin=d:1", "d=2&pin=seed:1"],
+    "unbounded": ["pin=n:2000", "pin=d:2"],
+}
 LINKS = [
     *VIEWS,
     *(f"{address}?d={d}" for address in IN_SPACE for d in (2, 3)),
@@ -37,6 +51,13 @@ LINKS = [
     "partition?d=1",
     "partition?constants=paper",
     "estimator?d=2&style=surface",
+    *(f"estimator?d={d}&method=averaged" for d in (1, 2, 3)),
+    *(
+        f"{address}?{query}&pin_as={way}"
+        for address, queries in PINS.items()
+        for query in queries
+        for way in ("overlaid", "beside")
+    ),
     *every_choice("duel", "step"),
     *every_choice("rates", "study"),
     *every_choice("coverage", "study"),

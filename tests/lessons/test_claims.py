@@ -143,7 +143,8 @@ def test_the_chosen_cells_follow_the_sample_size_and_the_smoothness():
     assert np.median(gains) == 4
     assert set(gains) <= {2, 4, 8}
     says("cells/more", f"approx {100 ** (1 / 3):.1f}")
-    pairs = zip(runs("cells/smoothness"), runs("cells/smoothness", smoothness=2), strict=True)
+    pairs = zip(runs("cells/smoothness", smoothness=0.5), runs("cells/smoothness"), strict=True)
+    assert step("cells/smoothness").scene.texts["pin"] == "smoothness:0.5"
     for rough, smooth in pairs:
         assert smooth.levels < rough.levels
         assert smooth.split.error.size < rough.split.error.size
@@ -151,7 +152,7 @@ def test_the_chosen_cells_follow_the_sample_size_and_the_smoothness():
 
 def test_the_rough_axis_gets_the_cuts():
     assert nearly_always(np.subtract(*r.flagged.selected) > 0 for r in runs("cells/shape"))
-    ends = (runs("cells/grow", STUDY_SEEDS, n=n) for n in (50, 100_000))
+    ends = (runs("cells/grow", STUDY_SEEDS, n=n) for n in (50, 1_000_000))
     for few, many in zip(*ends, strict=True):
         rough, smooth = many.flagged.selected
         assert rough > smooth

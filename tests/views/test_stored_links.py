@@ -95,6 +95,17 @@ VERSION_1 = {
         | {"x_support": (-1, 2.5), "y_support": (), "z_support": (), "degree": 2, "position": 0.5}
         | {"confidence": True, "r": 1, "B": 2, "M": 3, "alpha": 0.1, "radius": "sharp", "split": 7}
     ),
+    "estimator?v=1&smoothness=2&method=averaged&pin=smoothness:0.5+n:2000"
+    "&pin_as=beside&earlier=3": (
+        {"smoothness": (2,), "method": "averaged", "pin": "smoothness:0.5 n:2000"}
+        | {"pin_as": "beside", "earlier": 3}
+    ),
+    "partition?v=1&d=1&pin=d%3A2%20smoothness%3A0.5%2C2%20levels%3A&pin_as=overlaid&earlier=1": (
+        {"d": 1, "pin": "d:2 smoothness:0.5,2 levels:", "pin_as": "overlaid", "earlier": 1}
+    ),
+    "duel?v=1&step=count&on_witness=no&window=0.4&pin=": (
+        {"step": "count", "on_witness": False, "window": 0.4, "pin": ""}
+    ),
 }
 
 

@@ -175,6 +175,7 @@ def test_a_duels_verdict_follows_a_count_made_by_hand(view):
         assert "agree in every window" in found
         return
     nearer = "p" if abs(by_p - count) < abs(by_q - count) else "q"
+    assert f"The duel goes to {nearer}," in counted
     assert f"witness, {count:,}, judges between them, and it sides with {nearer}." in found
     assert f"has {count:,}, which is nearer to {nearer}." in counted
     written = map(float, re.search(r"\[(.*), (.*)\]", found).groups())

@@ -105,7 +105,7 @@ def ghosts(curves: Sequence[tuple[Floats, Floats]], role: Role = ESTIMATE) -> li
         return []
     x, y = (joined(along) for along in zip(*curves, strict=True))
     name = f"{len(curves)} earlier samples" if len(curves) > 1 else "1 earlier sample"
-    faint = {"opacity": 0.5, "line_width": 1, "line_dash": "solid", "hoverinfo": "skip"}
+    faint = {"opacity": 0.5, "line_width": 1.3, "line_dash": "solid", "hoverinfo": "skip"}
     return [line(x, y, role, name, legendrank=1500, **faint)]
 
 

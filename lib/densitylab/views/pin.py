@@ -13,7 +13,7 @@ from densitylab.views.words import number
 VARIATIONS = ("pin", "pin_as", "earlier")
 """The settings that add to a view's own pictures. No pin holds one."""
 
-_LONGEST_LABEL = 32
+_LONGEST_LABEL = 26
 
 
 @dataclass(frozen=True)
@@ -116,9 +116,10 @@ def _phrase(view: View[Any], name: str, setting: Setting) -> str:
 
 
 def _called(name: str, setting: Setting) -> str:
-    """The setting's symbol, if its label has one, or else the label."""
+    """The setting's symbol, if its label has one, or else the label up to any comma."""
     if setting.called:
         return setting.called
     words = setting.label.split()
     symbols = [word for word in words if len(word) <= 2 and (word == name or not word.isascii())]
-    return symbols[0] if symbols else setting.label[0].lower() + setting.label[1:]
+    lead = setting.label.partition(",")[0]
+    return symbols[0] if symbols else lead[0].lower() + lead[1:]

@@ -112,7 +112,7 @@ class Comparable(View[Result]):
         own, pinned = self.own_notes(result), self.pinned()
         if pinned is None:
             return own
-        theirs, ours = (", ".join(differences(*two)) for two in ((pinned, self), (self, pinned)))
+        theirs, ours = (_listed(differences(*two)) for two in ((pinned, self), (self, pinned)))
         if not (theirs or ours):
             return [*own, "The pinned setting is the same as the present one."]
         if theirs and ours:
@@ -164,6 +164,10 @@ class _Refusal(NamedTuple):
 class _Kept(NamedTuple):
     picture: Picture
     sheet: Sheet
+
+
+def _listed(phrases: list[str]) -> str:
+    return " and ".join([", ".join(phrases[:-1]), phrases[-1]] if len(phrases) > 1 else phrases)
 
 
 @lru_cache(maxsize=16)

@@ -17,9 +17,11 @@ from densitylab.views.pairing.sheet import (
     merged,
 )
 
-_PALE = 0.4
-_BROADEST = 7
+_PALE = 0.48
+_BROADER = 3.5  # pixels
+_FOOT = 36  # pixels
 _HATCHED: Trace = {"pattern": {"shape": "x", "size": 6, "solidity": 0.3}}
+_IN_THE_PINS_LEGEND: Trace = {"legendgroup": "pinned", "legend": "legend2"}
 _LEFT_OUT = (draw.PLACES_ONLY["meta"], draw.NOT_OVERLAID["meta"])
 
 
@@ -42,11 +44,13 @@ def overlaid(present: Sheet, pinned: Sheet, label: str) -> go.Figure:
         own = [trace | {"showlegend": False} for trace in own]
     if under:
         under.append(_legend_entry(under, label))
+    # It has a legend of its own at the foot, where a long label disturbs nothing.
+    foot = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
+    layout |= {"showlegend": True, "legend2": foot, "height": layout["height"] + _FOOT}
     if places := _bar_places(present):
         under = [_in_pair(trace, places, "pinned") for trace in under]
         own = [_in_pair(trace, places, "now") for trace in own]
         layout |= {"barmode": "group", "scattermode": "group"}
-    layout |= {"showlegend": True, "legend": {"traceorder": "normal"} | layout.get("legend", {})}
     if changes := present.narrow()["data"]:
         moved = {str(int(place) + len(under)): change for place, change in changes.items()}
         layout["meta"] = layout["meta"] | {"narrow": present.narrow() | {"data": moved}}
@@ -103,19 +107,20 @@ def _is_same(trace: Trace, other: Trace) -> bool:
     if trace.get("mode") != "lines" or not (np.all(np.diff(x) > 0) and np.all(np.diff(u) > 0)):
         return False
     _, ours, theirs = np.intersect1d(x, u, assume_unique=True, return_indices=True)
-    on_one_grid = len(ours) > 100 and x[0] == u[0] and x[-1] == u[-1]
-    return bool(on_one_grid and np.allclose(y[ours], v[theirs], rtol=1e-12, atol=0))
+    on_one_grid = len(ours) > max(4, 0.75 * min(len(x), len(u))) and {x[0], x[-1]} == {u[0], u[-1]}
+    return bool(on_one_grid and np.allclose(y[ours], v[theirs], rtol=1e-9, atol=0))
 
 
 def _faded(trace: Trace) -> Trace:
-    trace = as_pinned(trace) | {"showlegend": False, "legendgroup": "pinned"}
+    trace = as_pinned(trace) | {"showlegend": False} | _IN_THE_PINS_LEGEND
     if trace["type"] == "bar":
         outline = {"line": {"color": trace["marker"]["color"], "width": 1}}
         return merged(trace, {"marker": _HATCHED | outline})
     look: Trace = {"opacity": _PALE, "fill": "none"}
     if "lines" in trace["mode"]:
-        look["line"] = {"width": min(2 * trace["line"]["width"] + 1, _BROADEST)}
-    if "markers" in trace["mode"] and np.ndim(size := trace["marker"].get("size", 6)) == 0:
+        look["line"] = {"width": trace["line"]["width"] + _BROADER}
+    size = trace.get("marker", {}).get("size", 6)
+    if "markers" in trace["mode"] and np.ndim(size) == 0:
         look["marker"] = {"size": 1.4 * size}
     return merged(trace, look)
 
@@ -123,13 +128,13 @@ def _faded(trace: Trace) -> Trace:
 def _legend_entry(under: list[Trace], label: str) -> Trace:
     """One entry, with no points, for all that is pinned."""
     entry: Trace = {"x": [None], "y": [None], "name": label, "showlegend": True}
-    entry |= {"legendgroup": "pinned", "legendrank": 2000}
+    entry |= _IN_THE_PINS_LEGEND
     grey = {"color": draw.TRUTH.colour}
     if any(trace["type"] == "bar" for trace in under):
-        return entry | {"type": "bar", "marker": grey | _HATCHED}
+        return entry | {"type": "bar", "marker": grey | _HATCHED | {"line": grey | {"width": 1}}}
     entry |= {"type": "scatter", "opacity": _PALE}
     if any("lines" in trace["mode"] for trace in under):
-        return entry | {"mode": "lines", "line": grey | {"width": _BROADEST}}
+        return entry | {"mode": "lines", "line": grey | {"width": 2 * _BROADER}}
     return entry | {"mode": "markers", "marker": grey | {"size": 16}}
 
 

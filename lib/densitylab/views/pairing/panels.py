@@ -45,8 +45,11 @@ def side_by_side(present: Sheet, pinned: Sheet, labels: tuple[str, str]) -> go.F
     """The present panel keeps its axes' names. On a phone, and under a row of three maps, the
     pinned one goes below it."""
     sheets = _on_shared_scales(present, pinned), _on_shared_scales(pinned, present)
+    narrow = _narrowed(sheets[0]), _narrowed(sheets[1])
+    if all("scene" in sheet.layout for sheet in sheets):
+        sheets = narrow  # in half the width, a surface must be seen from further away
     traces, layout = _arranged(sheets, labels, stacked=max(map(_columns, sheets)) > 2)
-    phone = _arranged((_narrowed(sheets[0]), _narrowed(sheets[1])), labels, stacked=True)
+    phone = _arranged(narrow, labels, stacked=True)
     changes = {
         "layout": _changes(layout, phone.layout),
         "data": {
@@ -79,6 +82,10 @@ def _narrowed(sheet: Sheet) -> Sheet:
 
 def _columns(sheet: Sheet) -> int:
     return len({a.get("domain", [0])[0] for name, a in sheet.axes().items() if name[0] == "x"})
+
+
+def _is_listed(trace: Trace) -> bool:
+    return bool(trace.get("showlegend", trace["type"] not in _COLOURED))
 
 
 def _scale_of(trace: Trace) -> tuple[str, str]:
@@ -131,7 +138,7 @@ def _arranged(sheets: tuple[Sheet, Sheet], labels: tuple[str, str], stacked: boo
     offset = max((int(name[1:] or 1) for name in present.axes()), default=1)
     left, right = _moved(present, rooms[0], 0), _moved(pinned, rooms[1], offset)
     repeated = set() if stacked else _shown_scales(pinned)
-    listed = {trace.get("name") for trace in present.traces if trace.get("showlegend")}
+    listed = {trace.get("name") for trace in present.traces if _is_listed(trace)}
     traces = [t | {"showscale": False} if _scale_of(t) in repeated else t for t in left.traces]
     traces += [
         as_pinned(trace) | ({"showlegend": False} if trace.get("name") in listed else {})

@@ -77,7 +77,7 @@ def bars(split: ErrorSplit) -> go.Figure:
 
 
 def heatmaps(split: ErrorSplit, cut: Cut) -> go.Figure:
-    maps, (top, reach) = _maps(split, cut), _scales(split)
+    maps, (top, reach) = _maps(split, cut), _scales(split, factor=2)  # or its colours would be pale
     top = _holding(top, maps.estimate)
 
     def coloured(key: str, low: float, high: float, scale: str, **style: Any) -> draw.Trace:
@@ -175,11 +175,12 @@ def _meets_worst(split: ErrorSplit, fixed: Cut) -> bool:
     return fixed in (split.error.point[first:], split.worst_point[first:])
 
 
-def _scales(split: ErrorSplit) -> tuple[float, float]:
-    """The tops of the scales of density and of error. The second moves only by factors of 4."""
+def _scales(split: ErrorSplit, factor: int = 4) -> tuple[float, float]:
+    """The tops of the scales of density and of error. The second moves only by this factor."""
     top = draw.round_up(1.1 * split.truth.height)
     largest = 1.05 * max(split.error.size, split.approximation.size, split.noise.size)
-    return top, top * draw.power_above(largest / top, 4)
+    usual = top * 2 / 3
+    return top, usual * draw.power_above(largest / usual, factor)
 
 
 def _holding(top: float, estimate: Floats) -> float:

@@ -149,7 +149,7 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
             return pinned
         if result_key(pinned) == result_key(self):
             return pinned
-        section, *rest = result.split.worst_point[1:]
+        section, *rest = self._cut(result.split)
         position = rest[0] if rest else pinned.position
         return replace(pinned, through_worst=False, section=section, position=position)
 
