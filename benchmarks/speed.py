@@ -1,6 +1,6 @@
 """Time the whole product. Prints the tables of docs/performance.md.
 
-Run, on an idle machine: python benchmarks/speed.py [estimators] [library] [pages] [load]
+Run, on an idle machine: python benchmarks/speed.py [estimators] [library] [pages] [dragging] [load]
 """
 
 import sys
@@ -8,7 +8,7 @@ from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
-PARTS = ("estimators", "library", "pages", "load")
+PARTS = ("estimators", "library", "pages", "dragging", "load")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(PARTS):

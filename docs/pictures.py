@@ -19,7 +19,7 @@ from densitylab.views.codec import decode_exactly
 from densitylab.views.scene import named
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from dashboard import at_rest, launch_chromium, server
+from dashboard import along, at_rest, hold, launch_chromium, server, slider
 
 # By page, a link and one of its pictures. The two pages with no view borrow one.
 PAGES = {
@@ -72,12 +72,11 @@ def animation():
         page.emulate_media(reduced_motion="reduce")
         page.goto(f"{address}/?n=50")
         at_rest(page)
-        track = page.get_by_role("slider", name="Sample size").bounding_box()
+        track = slider(page, "Sample size")
+        hold(page, track, 0)
         frames = []
         for step in range(31):
-            page.mouse.move(track["x"] + 8 + (track["width"] - 16) * step / 30, track["y"] + 12)
-            if step == 0:
-                page.mouse.down()
+            page.mouse.move(*along(track, step / 30))
             page.wait_for_timeout(700)
             shot = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
             frames.append(shot.resize((960, 518), Image.LANCZOS))

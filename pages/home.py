@@ -2,6 +2,7 @@ from functools import partial
 
 import streamlit as st
 
+from densitylab.locations import ASSETS
 from densitylab.ui import projector
 from densitylab.ui.contents import GENERAL, SUP_NORM, WASSERSTEIN
 from densitylab.ui.controls import strip
@@ -10,12 +11,13 @@ from densitylab.ui.thumbnails import page_cards
 from densitylab.views.codec import decode
 from densitylab.views.front import Front
 
-FIRST = (*SUP_NORM[:3], WASSERSTEIN[0])
+FIRST = (*SUP_NORM[:3], WASSERSTEIN[0], *GENERAL[:2])
 
 view, complaints = decode(Front, st.query_params.to_dict())
 projector.heading(view.title, None, partial(st.switch_page, SUP_NORM[0].script))
 left, right = st.container(key="front").columns((7, 3), gap="medium")
 with right:
+    st.markdown("Two research papers answer, and their methods really run here.")
     page_cards(FIRST, "first")
 with left:
     strip(view, ("d", "smoothness", "n", "seed"))
@@ -35,3 +37,5 @@ with right:
     page.picture("margins")
 st.header("Go further", anchor=False)
 page_cards((each for each in (*GENERAL, *SUP_NORM, *WASSERSTEIN) if each not in FIRST), "further")
+if view.d == 1:
+    st.html(ASSETS / "falling.css")

@@ -12,10 +12,7 @@ with view_page(Partition, "density", "constants", "position") as page:
     def pick(levels: str) -> None:
         link.choose(page.view, "levels", levels)
 
-    if any(picture.wide for picture in page.pictures.values()):
-        left, right = st.container(), st.container()
-    else:
-        left, right = st.columns((4, 3), gap="medium")
+    left, right = page.row("cells", "criterion", widths=(4, 3))
     with left:
         page.picture("cells")
     with right:

@@ -117,3 +117,26 @@ def open_by_menu(page, address):
 
 def summary_of(view):
     return view.summary(view.run())
+
+
+def slider(page, label):
+    return page.get_by_role("slider", name=label)
+
+
+def box_of(page, label):
+    return page.get_by_role("textbox", name=f"Type a value for {label}")
+
+
+def along(track, share):
+    """The point on the screen at this share of a slider's length."""
+    box, thumb = track.bounding_box(), 16
+    return box["x"] + thumb / 2 + share * (box["width"] - thumb), box["y"] + box["height"] / 2
+
+
+def hold(page, track, *shares):
+    """Press on a slider at the first of these places, and drag through the others."""
+    track.scroll_into_view_if_needed()
+    page.mouse.move(*along(track, shares[0]))
+    page.mouse.down()
+    for share in shares[1:]:
+        page.mouse.move(*along(track, share), steps=4)

@@ -46,10 +46,7 @@ export default function ({ data, setStateValue }) {
   const bar = (window.addressBar ??= takeOver());
   bar.report = setStateValue;
   // As state too, so that no release is lost when another request overtakes it.
-  player.host.commit = (choices) => {
-    const unheard = choices.filter(({ number }) => number > data.heard);
-    setStateValue("choices", unheard.map((choice) => Object.assign(choice, { page: choice.page ?? data.page })));
-  };
+  player.host.commit = (choices) => setStateValue("choices", choices.filter(({ number }) => number > data.heard));
   // An address from a server that has not heard of the latest trip is a late reply.
   if (data.moves === 1 || data.trips < bar.trips) return;
   bar.trips = data.trips;

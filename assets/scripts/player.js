@@ -62,7 +62,8 @@ export function release(control) {
   const earlier = changesFor(control);
   const isNew = ([name, text]) => !same(text, earlier[name] ?? before.get(name));
   if (Object.entries(ended.changes).some(isNew)) {
-    const choice = { number: ++latest, link: control.given.link, changes: ended.changes };
+    const { page, link } = control.given;
+    const choice = { number: ++latest, page, link, changes: ended.changes };
     choices = [...choices.slice(1 - MOST_CHOICES), choice];
     host.commit(choices);
   }

@@ -96,7 +96,9 @@ def _mended(document: dict[str, Any], garblings: Mapping[str, list[Garbling]]) -
 def _step(fields: TomlTable, try_scenes: bool) -> Step:
     scene, controls = _scene(fields, try_scenes), fields.get("controls", list, [])
     settings = scene.view_type.settings()
-    offered = [name for name, each in settings.items() if not each.picked or name == _MOTION]
+    offered = [
+        name for name, each in settings.items() if not each.picked or name in (_MOTION, "pin")
+    ]
     with fields.blaming("controls"):
         for name in controls:
             one_of("each", name, offered)

@@ -9,12 +9,13 @@ from typing import Any
 
 import streamlit as st
 
-from densitylab.ui import link
+from densitylab.ui import link, projector
 from densitylab.ui.mirror import mirror
 from densitylab.ui.slider import slider
 from densitylab.ui.text import plain
 from densitylab.views.base import View
 from densitylab.views.settings import SEEDS, SHARED, Choice, Number, PerAxis, Whole
+from densitylab.views.variation import MOST_EARLIER, Comparable, Resampled
 from densitylab.views.words import COORDINATES, number
 
 _MOST_BUTTONS = 5
@@ -68,8 +69,11 @@ def projector_strip(view: View[Any], in_sight: Sequence[str]) -> None:
     strip(view, shared + _own(view, in_sight)[0])
 
 
-def projector_buttons(view: View[Any], in_sight: Sequence[str]) -> None:
-    """What `projector_strip` leaves out. Beside the title, it costs the figures no height."""
+def heading_buttons(view: View[Any], in_sight: Sequence[str]) -> None:
+    """The pin, and all that `projector_strip` leaves out. Here they cost the figures no height."""
+    pin_button(view)
+    if not projector.is_on():
+        return
     if "seed" in view.settings().keys() - view.unused():
         _new_sample(view)
     _more(view, _own(view, in_sight)[1])
@@ -81,15 +85,35 @@ def strip(view: View[Any], names: Sequence[str], key: str = "strip") -> None:
         for name in names:
             if name == "seed":
                 _new_sample(view)
+            elif name == "pin":
+                pin_button(view)
             else:
                 control(view, name)
+
+
+def pin_button(view: View[Any]) -> None:
+    """For a view that can keep its present setting to compare with the next."""
+    if not isinstance(view, Comparable):
+        return
+
+    def press() -> None:
+        link.choose(view, "pin", "" if view.pin else link.latest(view).pin_text())
+
+    look: dict[str, Any] = {"icon": ":material/keep:", "key": "pin", "on_click": press}
+    if view.pin:
+        st.button("Unpin", **look)
+    else:
+        st.button("Pin", help="Keep this setting in the picture, to compare with the next.", **look)
 
 
 def _new_sample(view: Any) -> None:
     """The button that moves a view on to its next seed."""
 
     def draw_again() -> None:
-        link.choose(view, "seed", (link.latest(view).seed + 1) % SEEDS)
+        latest = link.latest(view)
+        link.choose(view, "seed", (latest.seed + 1) % SEEDS)
+        if isinstance(latest, Resampled) and "earlier" not in latest.unused():
+            link.choose(view, "earlier", min(latest.earlier + 1, MOST_EARLIER))
 
     st.button("New sample", on_click=draw_again, disabled="seed" in view.unused())
 

@@ -202,7 +202,14 @@ def _tell(asked: Prediction, number: str | None, controls: tuple[str, ...]) -> N
         st.markdown(f"**✓ {lead}:** {right.text}\n\n{right.feedback}")
     if asked.explanation:
         st.markdown(asked.explanation)
-    st.button("Ask again", type="tertiary", on_click=link.drop, args=(_ANSWER_KEY, *controls))
+    st.button(
+        "Ask again", type="tertiary", on_click=link.drop, args=(_ANSWER_KEY, *_set_by(controls))
+    )
+
+
+def _set_by(controls: tuple[str, ...]) -> tuple[str, ...]:
+    """“New sample” also counts the earlier samples."""
+    return (*controls, "earlier") if "seed" in controls else controls
 
 
 def _view(scene: Exhibit, choices: Mapping[str, str]) -> tuple[View[Any], list[str]]:
@@ -222,7 +229,7 @@ def _show_setting(scene: Exhibit, screen: str) -> None:
 
 def _show_scene(scene: Exhibit, controls: tuple[str, ...], screen: str) -> None:
     """Only the step's own controls can change its scene, whatever else the link holds."""
-    choices = {name: text for name, text in st.query_params.items() if name in controls}
+    choices = {name: text for name, text in st.query_params.items() if name in _set_by(controls)}
     view, complaints = _view(scene, choices)
     with st.container(key="scene"):
         strip(view, controls)

@@ -46,14 +46,14 @@ class _Visit:
         self.remember(query, [name for name, text in self.query.items() ^ query.items()])
 
     def choose(self, view: View[Any], changes: Query) -> None:
-        settings = view.settings()
-        choices = self.query | changes
-        picked = [name for name in choices if name in settings and settings[name].picked]
-        lost = [*outdated(view, changes), *(name for name in picked if not choices[name])]
-        choices = _without(choices, *lost)
+        settings, is_guest = view.settings(), self.page != view.address
+        # An empty choice is left out, except where it must overrule a lesson's own.
+        empty = [name for name, text in changes.items() if not text and settings[name].picked]
+        lost = [*outdated(view, changes), *([] if is_guest else empty)]
+        choices = _without(self.query | changes, *lost)
         fitted = fitting(type(view), encode(view) | choices)
         # A view that is shown on another page, as in a lesson, leaves that page's own keys alone.
-        foreign = {} if self.page == view.address else _without(choices, *settings)
+        foreign = _without(choices, *settings) if is_guest else {}
         usable = fitted | foreign
         self.write({key: usable[key] for key in choices if key in usable})
 
@@ -113,14 +113,15 @@ def follow(page: str) -> None:
             visit.remember(visit.resumed(page) | mode, [])
     if visit.query != st.query_params.to_dict():
         st.query_params.from_dict(visit.query)
-    address = {"page": page, "query": urlencode(visit.query, safe=",")}
+    address = {"page": page, "query": urlencode(visit.query, safe=",:")}
     data = address | {"moves": visit.moves, "trips": visit.trips, "heard": visit.heard}
     states = dict.fromkeys(("on_trip_change", "on_choices_change"), lambda: None)
     component("history")(key="history", data=data, **states)
 
 
-def heard() -> int:
-    return _visit().heard
+def receipt() -> dict[str, Any]:
+    """Goes with each part of a page, so that the browser knows which releases it reflects."""
+    return {"page": _visit().page, "heard": _visit().heard}
 
 
 def trips() -> int:

@@ -15,7 +15,7 @@ from densitylab.progress import Listener, Progress, listening
 from densitylab.ui import projector
 from densitylab.ui.chart import show_picture, show_table
 from densitylab.ui.contents import neighbours
-from densitylab.ui.controls import projector_buttons, projector_strip, sidebar_controls
+from densitylab.ui.controls import heading_buttons, projector_strip, sidebar_controls
 from densitylab.ui.results import computation
 from densitylab.ui.scenes import following, session_scenes
 from densitylab.ui.served import component
@@ -52,9 +52,15 @@ class Page(Generic[Result]):
         key = f"{self.view.address}-picture-{name}"
         show_picture(self.view, name, self.pictures[name], key, **listeners)
 
+    def row(self, *names: str, widths: Sequence[float] | None = None) -> Sequence[Any]:
+        """A place for each picture: side by side, unless one of them needs the whole width."""
+        if any(self.pictures[name].wide for name in names):
+            return [st.container() for _ in names]
+        return st.columns(widths or len(names), gap="medium")
+
     def side_by_side(self, *names: str, widths: Sequence[float] | None = None) -> None:
-        for name, column in zip(names, st.columns(widths or len(names), gap="medium"), strict=True):
-            with column:
+        for name, place in zip(names, self.row(*names, widths=widths), strict=True):
+            with place:
                 self.picture(name)
 
     def further(self, *names: str) -> None:
@@ -81,12 +87,12 @@ def view_page(view_type: type[View[Result]], *in_sight: str) -> Iterator[Page[Re
     """
     view, complaints = decode(view_type, st.query_params.to_dict())
     if not projector.is_on():
-        sidebar_controls(view, in_sight)
+        sidebar_controls(view, ("pin_as", *in_sight))
     with framed(
         view,
         complaints,
         partial(projector_strip, view, in_sight) if projector.is_on() else None,
-        partial(projector_buttons, view, in_sight),
+        partial(heading_buttons, view, in_sight),
     ) as page:
         yield page
 
@@ -101,7 +107,7 @@ def framed(
 ) -> Iterator[Page[Result]]:
     """All of `view_page` but the link and the controls.
 
-    `on_screen` draws some under the title, and on a projector `buttons` draws some beside it.
+    `on_screen` draws some under the title, and `buttons` some beside it.
     `refuse` draws all that follows them if the view cannot run.
     """
     moves = [entry and partial(st.switch_page, entry.script) for entry in neighbours(view.address)]

@@ -28,12 +28,12 @@ def heading(
     """A page's title, as plain text, with the switch and the buttons that turn the page.
 
     Those show in projector mode, or with `always_moves`. A move is a callback.
-    In projector mode, `buttons` draws the page's own before them.
+    `buttons` draws the page's own before them.
     """
     on = is_on()
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         plain(title, "title", tag="h1")
-        if on and buttons:
+        if buttons:
             buttons()
         if on or always_moves:
             for name, move in (("Previous", previous), ("Next", following)):
@@ -62,7 +62,7 @@ def _qr_code() -> None:
     import segno
 
     choices = {name: text for name, text in st.query_params.items() if name != PROJECTOR_KEY}
-    address = f"{st.context.url}?{urlencode(choices, safe=',')}".removesuffix("?")
+    address = f"{st.context.url}?{urlencode(choices, safe=',:')}".removesuffix("?")
     try:
         image = segno.make_qr(address).png_data_uri(scale=8, light="white")
     except segno.DataOverflowError:

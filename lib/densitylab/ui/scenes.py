@@ -48,7 +48,7 @@ def following(view: View[Any]) -> dict[str, Any]:
     """What a control or a picture of this view tells the player."""
     source = "route" if view.address in _PUBLIC else "session"
     follows = None if isinstance(view, Study) else source
-    return {"link": to_link(view), "follows": follows, "heard": link.heard()}
+    return {"link": to_link(view), "follows": follows, **link.receipt()}
 
 
 def session_scenes(view: View[Any]) -> None:

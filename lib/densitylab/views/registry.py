@@ -54,7 +54,7 @@ def view(address: str, /, *, data: Source | None = None, **settings: Any) -> Vie
         >>> shown.d, shown.smoothness
         (8, 1.0)
         >>> list(view("kappa", d=2).settings())
-        ['d', 'degree', 'u', 'total', 'position', 'motion']
+        ['d', 'degree', 'u', 'total', 'position', 'motion', 'pin', 'pin_as']
     """
     if not isinstance(address, str):
         raise InputError(f'Give the name of a view, such as "kappa", or a link, not {address!r}.')

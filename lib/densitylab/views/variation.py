@@ -18,6 +18,7 @@ from densitylab.views.settings import SEEDS, Choice, FreeText, Number, Setting, 
 
 Fit = TypeVar("Fit")
 
+MOST_EARLIER = 4
 _LONGEST_TITLES = 70
 
 
@@ -139,10 +140,10 @@ class Resampled(Comparable[Result]):
 
     earlier: int = Setting(
         "Earlier samples",
-        Whole(0, 4),
-        "How many of the preceding seeds leave their estimates faintly behind.",
+        Whole(0, MOST_EARLIER),
+        "“New sample” leaves the last few estimates faintly behind. Where they scatter, the error "
+        "is noise, and where they agree on a mistake, it is bias. Choose 0 to clear them.",
         display_only=True,
-        picked=True,
     ).default(0)
 
     def earlier_fits(self, fit: Callable[[Self], Fit]) -> list[Fit]:

@@ -1,8 +1,9 @@
 """The front page's two figures."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+import numpy as np
 import plotly.graph_objects as go
 
 from densitylab.supnorm.piecewise import Piecewise
@@ -16,15 +17,16 @@ _ROLES = (draw.ESTIMATE, draw.BOUND, draw.PEER)
 _GOLDEN = 0.618
 
 
-def estimate(backdrop: Backdrop, function: Piecewise) -> go.Figure:
+def estimate(backdrop: Backdrop, function: Piecewise, earlier: Sequence[Piecewise]) -> go.Figure:
     """In d = 1 the points are heaped under the truth, where a page lets new ones fall."""
-    figure = cells_figure(backdrop, function, _SLICE).update_layout(height=365)
+    figure = cells_figure(backdrop, function, _SLICE, earlier)
     if len(backdrop.names) == 1 and backdrop.truth:
         x = backdrop.points[:, 0]
-        heights = backdrop.truth.pdf(x) * [k * _GOLDEN % 1 for k in range(len(x))]
+        heights = backdrop.truth.pdf(x) * (np.arange(len(x)) * _GOLDEN % 1)
         name = "the sample" if len(x) == backdrop.n else "some of the points"
         figure.data[1].update(x=x, y=heights, name=name, marker={"symbol": "circle", "size": 5})
         figure.layout.yaxis.range = 0, figure.layout.yaxis.range[1]
+    figure.layout.height = 410
     return figure
 
 

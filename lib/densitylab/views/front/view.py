@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from densitylab.arrays import Floats
 from densitylab.densities.catalogue import SMOOTHNESS_RANGE, known_density
+from densitylab.densities.truth import Truth
 from densitylab.samples.prepare import Box
 from densitylab.supnorm.loss import Ruler
 from densitylab.supnorm.one_model import Candidate
 from densitylab.supnorm.partitions import dyadic_tournament
-from densitylab.views.base import Picture, Standing, View
+from densitylab.supnorm.piecewise import Piecewise
+from densitylab.views.base import Picture, Standing
 from densitylab.views.front import figures
 from densitylab.views.settings import (
     DIMENSION,
@@ -25,6 +28,7 @@ from densitylab.views.settings import (
 )
 from densitylab.views.supnorm.fitted import Backdrop
 from densitylab.views.supnorm.sampled import ERROR_STANDING
+from densitylab.views.variation import Resampled
 from densitylab.views.words import COORDINATES, cells, number
 from densitylab.wasserstein.windows import adaptation_limit
 
@@ -45,25 +49,38 @@ class FrontResult(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Front(View[FrontResult]):
+class Front(Resampled[FrontResult]):
     address = ""
     title = "How well can a sample reveal its density?"
     moving = "n"
 
     d: int = DIMENSION.default(1, label="Dimension")
     smoothness: float = SMOOTHNESS.default(
-        1.0, kind=Roughest(*SMOOTHNESS_RANGE, 0.25), label="Smoothness of the truth"
+        0.5, kind=Roughest(*SMOOTHNESS_RANGE, 0.25), label="Smoothness of the truth"
     )
-    n: int = SAMPLE_SIZE.default(20_000, label="Sample size")
+    n: int = SAMPLE_SIZE.default(100_000, label="Sample size")
     seed: int = SEED.default(0)
     dimension: int = Setting(
         "Dimension of the data", Whole(1, 50, reach=20), DIMENSION.help, display_only=True
     ).default(6)
 
-    def run(self) -> FrontResult:
+    def unused(self) -> set[str]:
+        return super().unused() | ({"earlier"} if self.d > 1 else set())
+
+    def _fit(self) -> tuple[Truth, Floats, Candidate]:
         truth = known_density("lacunary", d=self.d, smoothness=self.smoothness)
         points = truth.sample(self.n, rng=self.seed)
-        winner = dyadic_tournament(points, self.n, (1,) * self.d, "calibrated").winner()
+        return (
+            truth,
+            points,
+            dyadic_tournament(points, self.n, (1,) * self.d, "calibrated").winner(),
+        )
+
+    def _estimate(self) -> Piecewise:
+        return self._fit()[2].function
+
+    def run(self) -> FrontResult:
+        truth, points, winner = self._fit()
         box = Box(np.zeros(self.d), np.ones(self.d))
         names = COORDINATES[: self.d] if self.d > 1 else ("x",)
         backdrop = Backdrop(points[_DRAWN[self.n > _DRAWN]], self.n, box, names, truth)
@@ -75,15 +92,15 @@ class Front(View[FrontResult]):
             for name, loss in _DISTANCES.items()
         }
 
-    def figures(self, result: FrontResult) -> dict[str, Picture]:
-        limits = self._limits()
+    def own_figures(self, result: FrontResult) -> dict[str, Picture]:
+        limits, earlier = self._limits(), self.earlier_fits(Front._estimate)
         limit, usual, _ = limits.values()
         reach = "without limit" if math.isinf(limit) else f"up to smoothness {number(limit)}"
         shown = {1: "", 2: ", seen from above", 3: ", on a slice through the cube"}[self.d]
         return {
             "estimate": Picture(
                 f"Maillard's estimator{shown} (calibrated constants)",
-                figures.estimate(result.backdrop, result.winner.function),
+                figures.estimate(result.backdrop, result.winner.function, earlier),
                 "The estimator cuts space into cells, and lets rival cuts duel over the data. It "
                 "is never told how smooth the truth is. Its constants are ours, from simulations.",
             ),

@@ -88,10 +88,12 @@ def data_axis(box: Box, axis: int, name: str) -> Any:
     return draw.axis(name, span, exponentformat="power", minexponent=5, hoverformat=hover)
 
 
-def cells_figure(backdrop: Backdrop, estimate: Piecewise, position: float) -> go.Figure:
+def cells_figure(
+    backdrop: Backdrop, estimate: Piecewise, position: float, earlier: Sequence[Piecewise] = ()
+) -> go.Figure:
     """The cells and the estimate over the data. In d = 3, the slice at `position` of axis 3."""
     if len(backdrop.names) == 1:
-        return curves_figure(backdrop, estimate)
+        return curves_figure(backdrop, estimate, earlier=earlier)
     return maps_figures(backdrop, [estimate], position)[0]
 
 

@@ -16,7 +16,7 @@ from densitylab.views.supnorm.criterion import (
     criterion_figure,
     criterion_points,
 )
-from densitylab.views.supnorm.fitted import cells_figure, curves_figure
+from densitylab.views.supnorm.fitted import cells_figure
 from densitylab.views.supnorm.sampled import ZERO_FUNCTION
 from densitylab.views.words import cells, number, position
 
@@ -44,10 +44,7 @@ def cells_picture(
         title += f", at {backdrop.names[2]} = {position(height, spread)}"
     if backdrop.truth:
         said.append(view.truth_label())
-    if earlier:
-        figure = curves_figure(backdrop, result.shown.function, earlier=earlier)
-    else:
-        figure = cells_figure(backdrop, result.shown.function, view.position)
+    figure = cells_figure(backdrop, result.shown.function, view.position, earlier)
     hint = FAMILIES[view.density].description if backdrop.truth else ""
     return Picture(title, figure, " ".join(said), hint)
 
