@@ -1,13 +1,13 @@
 """Drag sliders in Chromium, on settings that are in no cache. Part of speed.py.
 
-The mouse crosses the whole track, by at most one stop in each of the screen's frames. A redraw is
-a frame in which the main chart shows another figure than in the frame before.
+A slider is pressed, and then crosses its whole track at 60 stops a second, whether or not the page
+keeps up. A redraw is a frame in which the main chart shows another figure than in the frame before.
+Every chart in sight is drawn in that same frame.
 
 For some of the rows: python benchmarks/dragging.py TEXT-IN-THEIR-LINKS
 """
 
 import sys
-import time
 
 from timing import header, row
 
@@ -42,7 +42,6 @@ DRAGS = (
     ("confidence?d=2&seed=27", "Sample size"),
     ("unbounded?d=2&seed=28", "Sample size"),
 )
-FRAME = 1 / 60
 
 WATCH = """() => {
     const chart = document.querySelector('.dl-chart');
@@ -58,29 +57,28 @@ WATCH = """() => {
 }"""
 
 
-def sweep(page: Page, places: list[tuple[float, float]]) -> float:
-    """Redraws a second."""
-    before, start = page.evaluate("redraws"), time.perf_counter()
-    for count, place in enumerate(places, 1):
-        page.mouse.move(*place)
-        time.sleep(max(0, start + count * FRAME - time.perf_counter()))
-    return float(page.evaluate("redraws") - before) / (time.perf_counter() - start)
+SWEEP = """async (range, way) => {
+    const [last, start, before] = [Number(range.max), performance.now(), redraws];
+    for (let stop = 0; stop < last; await new Promise(requestAnimationFrame)) {
+        stop = Math.min(Math.round((performance.now() - start) * 0.06), last);
+        range.value = way > 0 ? stop : last - stop;
+        range.dispatchEvent(new Event('input'));
+    }
+    return (1000 * (redraws - before)) / (performance.now() - start);
+}"""
+VISIT_EVERY_STOP = """async range => {
+    const slider = range.closest('.dl-slider').parentElement.built;
+    for (let stop = 0; stop <= range.max; stop++) await slider.moveTo(stop);
+}"""
 
 
 def measure(page: Page, track: Locator) -> tuple[float, float, float]:
-    count = int(track.get_attribute("max") or 0)
     hold(page, track, 0)
-    places = [along(track, stop / count) for stop in range(count + 1)]
     page.wait_for_timeout(300)
     page.evaluate(WATCH)
-    fresh = sweep(page, places)
-    for place in places:  # slowly, so that every value has been seen
-        before = page.evaluate("redraws")
-        page.mouse.move(*place)
-        due = time.perf_counter() + 0.7
-        while page.evaluate("redraws") == before and time.perf_counter() < due:
-            time.sleep(0.01)
-    seen = sweep(page, places[::-1])
+    fresh = float(track.evaluate(SWEEP, 1))
+    track.evaluate(VISIT_EVERY_STOP)
+    seen = float(track.evaluate(SWEEP, -1))
     page.mouse.move(*along(track, 0.57))
     page.mouse.up()
     page.wait_for_function("answered", polling=100)

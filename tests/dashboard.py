@@ -140,3 +140,12 @@ def hold(page, track, *shares):
     page.mouse.down()
     for share in shares[1:]:
         page.mouse.move(*along(track, share), steps=4)
+
+
+def drag(page, grip, right, down):
+    """Press on a chart's grip, and move it by so many pixels."""
+    grip.hover()
+    box = grip.bounding_box()
+    page.mouse.down()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x + right, y + down, steps=5)

@@ -52,7 +52,7 @@ def own_server(tab):
 @pytest.fixture(scope="session")
 def tab(browser):
     """All tests use this one: a page loads in a third of the time that it takes in a new tab."""
-    with browser.new_context() as context:
+    with browser.new_context(reduced_motion="reduce") as context:
         context.set_default_timeout(PATIENCE)
         yield context.new_page()
 
@@ -87,7 +87,7 @@ def page(tab, request):
     }
     if "visit" not in request.fixturenames:
         tab.set_viewport_size({"width": 1280, "height": 720})
-        tab.emulate_media(color_scheme="light")
+        tab.emulate_media(color_scheme="light", reduced_motion="reduce")
         tab.evaluate("delete window.visitedAt")
     for event, listener in listeners.items():
         tab.on(event, listener)

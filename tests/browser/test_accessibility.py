@@ -58,12 +58,14 @@ def test_on_a_phone_the_controls_leave_most_of_the_page_in_sight(page, address):
 
 
 @pytest.mark.parametrize(
-    ("link", "cell"), [("compare", "histogram (Scott)"), ("kappa?motion=yes", "u = 6: box")]
+    ("link", "cell"), [("compare", "histogram (Scott)"), ("windows", "Wasserstein")]
 )
 def test_the_keyboard_opens_and_closes_a_figures_table(page, address, link, cell):
     page.goto(f"{address}/{link}")
     settle(page)
-    button = page.get_by_role("button", name=re.compile("Table of: (Sup-norm error|The witness)"))
+    button = page.get_by_role(
+        "button", name=re.compile("Table of: (Sup-norm error|Where adaptive)")
+    )
     for _ in range(2):
         tab_to(page, button)
         page.keyboard.press("Enter")
@@ -71,23 +73,3 @@ def test_the_keyboard_opens_and_closes_a_figures_table(page, address, link, cell
         page.keyboard.press("Escape")
         expect(page.get_by_role("dialog")).to_have_count(0)
         page.wait_for_timeout(500)
-
-
-def test_the_keyboard_plays_and_scrubs_with_no_word_to_the_server(page, address):
-    sent = []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
-    page.goto(f"{address}/windows?motion=yes")
-    settle(page)
-    chart, reading = page.locator(".dl-chart").first, page.locator(".dl-player output").first
-    expect(reading).to_contain_text("d = 8:")
-    before = len(sent)
-    tab_to(page, page.get_by_role("button", name="Play"))
-    page.keyboard.press("Enter")
-    expect(chart.locator(".legend")).to_contain_text("no limit")
-    expect(reading).to_contain_text("d = 50:")
-    page.keyboard.press("Tab")
-    for key in ["Home", *["ArrowRight"] * 4]:
-        page.keyboard.press(key)
-    expect(reading).to_have_text("d = 5: at r = 1, Wₚ adapts to s up to 11")
-    expect(chart.locator(".legend")).not_to_contain_text("no limit")
-    assert len(sent) == before > 0

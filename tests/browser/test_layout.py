@@ -38,6 +38,8 @@ TOO_WIDE = """() => [...document.querySelectorAll('[data-testid=stMain], [data-t
         "partition?density=gapminder&constants=paper",
         "estimator?d=3",
         "windows?d=3",
+        "estimator?pin=smoothness:2&earlier=2",
+        "partition?pin=n:500",
     ],
 )
 def test_no_label_is_clipped_and_no_legend_covers_a_plot(page, visit, link):
@@ -47,7 +49,7 @@ def test_no_label_is_clipped_and_no_legend_covers_a_plot(page, visit, link):
 
 @pytest.mark.parametrize(
     "link",
-    ["", *VIEWS, "data", "estimator?d=2", "partition?d=3&motion=yes", "duel?step=table"],
+    ["", *VIEWS, "data", "estimator?d=2", "partition?d=3&pin=n:500", "duel?step=table"],
 )
 def test_on_a_phone_nothing_is_clipped_and_nothing_scrolls_sideways(page, visit, link):
     visit(link, 390, 844)
@@ -70,7 +72,7 @@ def test_on_a_projector_the_figure_and_its_controls_share_one_screen(page, visit
     chart = page.locator(".dl-chart").first.bounding_box()
     assert chart["height"] > 280
     assert chart["y"] + chart["height"] <= 720
-    for part in page.locator(".st-key-strip, .dl-player:visible").all():
+    for part in page.locator(".st-key-strip").all():
         expect(part).to_be_in_viewport(ratio=1)
     assert page.locator(".st-key-heading").bounding_box()["height"] < 60
     assert page.evaluate(LAYOUT_FAULTS) == []

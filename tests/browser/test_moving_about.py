@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from dashboard import at_rest, choose, open_by_menu, settle, summary_of
+from dashboard import at_rest, box_of, choose, open_by_menu, settle, summary_of
 from densitylab.views.codec import decode, split_link
 from densitylab.views.supnorm.duel import Duel
 from densitylab.views.supnorm.estimator import Estimator
@@ -96,25 +96,32 @@ def test_clicks_that_come_before_any_reply_all_count(page, address):
     holding.clear()
     for message in replies:
         sockets[0].send(message)
-    expect_view(tab, "estimator?n=500&seed=2&degree=0", Estimator(n=500, seed=2, degree=0))
+    expect_view(
+        tab, "estimator?n=500&seed=2&earlier=2&degree=0", Estimator(n=500, seed=2, degree=0)
+    )
 
 
-def test_back_drops_what_is_typed_and_a_slider_that_reports_late_is_in_the_address(page, address):
+def test_back_drops_what_is_typed_and_undoes_a_release_just_before_it(page, address):
     page.goto(f"{address}/estimator?n=500")
     choose(page, "Polynomial degree", "2")
     expect_view(page, "estimator?n=500&degree=2", Estimator(n=500, degree=2))
-    page.get_by_role("spinbutton", name="Seed").fill("7")
-    page.go_back()
-    expect_view(page, "estimator?n=500", Estimator(n=500))
-    at_rest(page)
-    expect(page.get_by_role("spinbutton", name="Seed")).to_have_value("0")
-    page.go_forward()
-    expect_view(page, "estimator?n=500&degree=2", Estimator(n=500, degree=2))
+    for box, before in (
+        (page.get_by_role("spinbutton", name="Seed"), "0"),
+        (box_of(page, "Sample size"), "500"),
+    ):
+        box.fill("77")
+        page.go_back()
+        expect_view(page, "estimator?n=500", Estimator(n=500))
+        at_rest(page)
+        expect(box).to_have_value(before)
+        page.go_forward()
+        expect_view(page, "estimator?n=500&degree=2", Estimator(n=500, degree=2))
     page.get_by_role("slider", name="Sample size").press("ArrowLeft")
     page.go_back()
-    page.wait_for_timeout(600)  # the slider reports after a pause, if it is still there
+    page.wait_for_timeout(300)
     at_rest(page)
     view, _ = decode(Estimator, split_link(page.url)[1])
+    assert view.n == 500
     expect(page.locator(".dl-summary")).to_have_text(summary_of(view))
 
 

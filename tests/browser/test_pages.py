@@ -3,9 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from dashboard import CHART, COMMAND, IDLE, choose, settle, summary_of
-from densitylab.locations import ASSETS
+from dashboard import CHART, COMMAND, IDLE, box_of, choose, settle, summary_of
 from densitylab.ui.contents import SECTIONS
+from densitylab.ui.served import FOLDER
 from densitylab.views.registry import VIEWS
 from densitylab.views.supnorm.estimator import Estimator
 
@@ -47,9 +47,9 @@ def test_controls_drive_the_page_and_the_link(page, address):
     choose(page, "Dimension d", "2")
     page.get_by_text("One per axis").click()
     page.get_by_role("slider", name="along x₂").press("ArrowRight")
-    chosen = summary_of(Estimator(n=777, seed=1, d=2, smoothness=(0.75, 1)))
+    chosen = summary_of(Estimator(n=777, seed=1, d=2, smoothness=(0.75, 0.8)))
     expect(summary).to_have_text(chosen)
-    expect(page).to_have_url(f"{address}/estimator?n=777&seed=1&d=2&smoothness=0.75,1")
+    expect(page).to_have_url(f"{address}/estimator?n=777&seed=1&earlier=1&d=2&smoothness=0.75,0.8")
     page.reload()
     expect(summary).to_have_text(chosen)
 
@@ -102,15 +102,15 @@ def test_a_chart_outlives_the_clearing_up_after_data_that_were_overtaken(page, a
     page.goto(f"{address}/windows")
     settle(page)
     left = page.evaluate(
-        """async script => {
-            const blob = new Blob([script], { type: 'text/javascript' });
-            const mount = (await import(URL.createObjectURL(blob))).default;
-            const { given: data, parentElement } = document.querySelector('.dl-chart');
-            const [clearUp] = [1, 2].map(() => mount({ data, parentElement }));
+        """async file => {
+            const mount = (await import(file)).default;
+            const node = document.querySelector('.dl-chart');
+            const given = { data: node.chart.given, parentElement: node.parentNode.parentNode };
+            const [clearUp] = [1, 2].map(() => mount(given));
             clearUp();
-            return parentElement.querySelectorAll('.dl-chart').length;
+            return given.parentElement.querySelectorAll('.dl-chart').length;
         }""",
-        (ASSETS / "chart.js").read_text(encoding="utf-8"),
+        f"{address}/{FOLDER}/chart.js",
     )
     assert left == 1
 
@@ -193,14 +193,14 @@ def test_folded_settings_stay_open_when_the_controls_above_them_change(page, add
     page.get_by_text("More settings").click()
     choose(page, "Dimension d", "2")
     expect(page.locator(".dl-summary")).to_have_text(summary_of(Estimator(d=2)))
-    expect(page.get_by_text("Penalty multiplier")).to_be_visible()
+    expect(page.get_by_role("slider", name="Penalty multiplier")).to_be_visible()
 
 
 def test_controls_keep_their_values_through_a_refusal(page, address):
     page.goto(f"{address}/coverage?n=1000000&wavelet=db4")
     expect(page.locator(".dl-notice")).to_contain_text("densitylab render coverage")
-    samples = page.get_by_test_id("stSlider").filter(has_text="Number of samples")
+    samples = box_of(page, "Number of samples")
     choose(page, "Study", "Let n grow")
     expect(samples).to_have_count(0)
     choose(page, "Study", "Repeat")
-    expect(samples.get_by_test_id("stSliderThumbValue")).to_have_text("100")
+    expect(samples).to_have_value("100")

@@ -1,4 +1,4 @@
-"""A seeded walk over controls, menu, Back, Forward and reload.
+"""A seeded walk over controls, drags, menu, Back, Forward and reload.
 
 For longer walks: DENSITYLAB_WALKS=10 pytest tests/browser/test_random_walk.py
 """
@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import TimeoutError as Unequal
 
-from dashboard import AT_REST, at_rest, open_by_menu
+from dashboard import AT_REST, at_rest, drag, hold, open_by_menu
 from densitylab.ui.contents import SECTIONS
 
 STEPS = 20
@@ -26,17 +26,26 @@ SCREEN = """() => {
         title: document.title,
         words: inSight('h1, h2, p[class^=dl-], [data-testid=stWidgetLabel]')
             .map(node => node.textContent),
-        chosen: inSight('[aria-checked=true], [data-testid=stSliderThumbValue]')
-            .map(node => node.textContent),
+        chosen: inSight('[aria-checked=true]').map(node => node.textContent),
         fields: inSight('input').map(node => [node.value, node.checked]),
         charts: inSight('.dl-chart').map(chart => hash(chart.loaded)),
+        scales: inSight('.dl-chart').map(({ chart }) => [...chart.scales].join()),
+        grips: inSight('.dl-grip').length,
     }, null, 1);
+}"""
+
+INWARDS = """grip => {
+    const area = grip.parentNode.querySelector('.nsewdrag').getBoundingClientRect();
+    const { x, y } = grip.getBoundingClientRect();
+    return [x < area.x + area.width / 2 ? 70 : -70, y < area.y + area.height / 2 ? 50 : -50];
 }"""
 
 CONTROLS = {
     "click": "button[role=radio][aria-checked=false], [data-testid=stCheckbox] label, "
     "[data-testid=stButton] button:enabled:not([class*=-player-] *)",  # playing is not in a link
-    "slide": "[data-testid=stSlider] input:enabled",
+    "slide": "input[type=range]:enabled",
+    "drag": "input[type=range]:enabled",
+    "grip": ".dl-grip",
     "select": "[data-testid=stSelectbox] input:enabled",
 }
 
@@ -63,9 +72,17 @@ def use_a_control(page, rng):
     kinds = {kind: page.locator(found).filter(visible=True) for kind, found in CONTROLS.items()}
     kind, k = rng.choice([(kind, k) for kind in kinds for k in range(kinds[kind].count())])
     control = kinds[kind].nth(k)
-    name = control.get_attribute("aria-label") or control.inner_text()
+    name = control.evaluate("node => node.ariaLabel ?? (node.labels?.[0] ?? node).textContent")
     if kind == "slide":
         control.press("ArrowRight" if control.input_value() == "0" else "ArrowLeft")
+    elif kind == "drag":  # there and back, to end a little way off, where nothing is heavy
+        here = int(control.input_value()) / int(control.get_attribute("max"))
+        end = here + 0.15 if here < 0.2 else here - 0.15
+        hold(page, control, here, rng.random(), end)
+        page.mouse.up()
+    elif kind == "grip":
+        drag(page, control, *control.evaluate(INWARDS))
+        page.mouse.up()
     else:
         control.click()
     if kind == "select":
