@@ -3,4 +3,4 @@ from densitylab.views.supnorm.bounds import Bounds
 
 with view_page(Bounds, "contamination", "level", "density") as page:
     page.picture("ratios")
-    page.side_by_side("contamination", "errors", widths=(3, 1))
+    page.further("contamination", "errors")

@@ -2,5 +2,5 @@ from densitylab.ui.page import view_page
 from densitylab.views.supnorm.compare import Compare
 
 with view_page(Compare, "density", "rival") as page:
-    page.side_by_side("curves", "sup", widths=(4, 3))
-    page.picture("others")
+    page.side_by_side("curves", "sup", widths=(3, 2))
+    page.further("others")

@@ -45,9 +45,14 @@ if not projector.is_on():
         controls()
 
 with framed(view, own.complaints, partial(source, own), popover, partial(refuse, own)) as page:
-    names = sorted(page.pictures, key=lambda name: name == "criterion")
-    page.side_by_side(*names[:2], widths=(3, 2) if names[1] == "criterion" else None)
-    if names[2:]:
-        page.side_by_side(*names[2:])
+    if "averaged" in page.pictures:
+        page.side_by_side("cells", "averaged")
+        if "confidence" in page.pictures:
+            page.picture("confidence")
+    elif "confidence" in page.pictures:
+        page.side_by_side("cells", "confidence", widths=(3, 2))
+    else:
+        page.picture("cells")
+    page.further("criterion")
     download("The estimates on a grid (CSV)", view, page.result, "csv", None)
     how_it_is_read(own)

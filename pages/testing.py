@@ -3,4 +3,4 @@ from densitylab.views.wasserstein.testing import Testing
 
 with view_page(Testing, "signal", "r", "level") as page:
     page.side_by_side("alternative", "power", widths=(2, 3))
-    page.side_by_side("rates", "chain")
+    page.further("rates", "chain")

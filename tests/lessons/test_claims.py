@@ -40,6 +40,10 @@ def nearly_always(outcomes):
 def test_the_worst_error_is_on_the_steep_part_and_a_jump_defeats_only_the_sup_norm():
     places = [r.split.error.point[0] for r in runs("three-ways/worst")]
     assert np.mean([0.1 < x < 0.6 for x in places]) > 0.6
+    few, many = (runs("three-ways/worst", STUDY_SEEDS, n=n) for n in (10**4, 10**6))
+    for old, new in zip(few, many, strict=True):
+        assert new.levels > old.levels
+        assert new.split.error.size < old.split.error.size
     grid = [np.linspace(0, 1, 20_001)]
     for seed in STUDY_SEEDS:
         few, many = (run("three-ways/average", seed=seed, n=n).split for n in (10**4, 10**6))
@@ -195,6 +199,9 @@ def test_one_confidence_set_is_as_described():
     few, many = (runs("honest-sets/levels", n=n) for n in (5000, 200_000))
     for old, new in zip(few, many, strict=True):
         assert sum(old.balls["sharp"].estimate.kept) < sum(new.balls["sharp"].estimate.kept)
+        assert new.loss < old.loss
+        assert new.balls["honest"].radius < old.balls["honest"].radius
+    assert step("honest-sets/ball").scene.texts == step("honest-sets/levels").scene.texts
     paper = run("honest-sets/levels", threshold="paper").balls["sharp"].estimate
     assert sum(paper.kept) <= sum(run("honest-sets/levels").balls["sharp"].estimate.kept)
     x = np.linspace(0, 1, 512, endpoint=False)[:, None]

@@ -25,6 +25,7 @@ def test_the_summary_counts_the_marks(settings):
     assert marks.get("vacuous", 0) == vacuous
     counts = f"all {marks['holds'] + vacuous} checks hold, with {vacuous or 'none'} vacuous"
     assert counts in view.summary(result)
+    assert ("some are too loose" in view.summary(result).split(". ")[0]) == (vacuous > 0)
     assert ("Proposition 6 does not apply" in view.summary(result)) == (view.density == "jump")
 
 

@@ -30,7 +30,9 @@ def test_one_sample_gives_a_range_and_no_winner(seed):
     result = view.run()
     errors = view.table(result).set_index("method")["sup-norm"][[p.title for p in PEERS.values()]]
     summary, pictures = view.summary(result), view.figures(result)
-    assert summary.startswith("One sample cannot rank")
+    point, ahead = summary.split(". ")[0], (errors <= result.error("averaged")).sum()
+    assert point.endswith("but one sample cannot rank the methods")
+    assert {0: "than each peer", 1: "one peer does"}.get(ahead, f"{ahead} peers do") in point
     assert f"from {number(errors.min())} for {errors.idxmin()} to " in summary
     assert f"to {number(errors.max())} for {errors.idxmax()}." in summary
     assert errors.idxmin() in [trace.name for trace in pictures["curves"].figure.data]

@@ -12,6 +12,7 @@ from scipy import stats
 from densitylab import InputError, fit_supnorm
 from densitylab.samples.table import read_table
 from densitylab.supnorm.partitions import dyadic_tournament
+from densitylab.supnorm.tournament import Tournament
 from densitylab.views.data import Data
 
 
@@ -182,3 +183,15 @@ def test_what_the_library_fits_the_page_fits(rng):
     words = view.summary(result), view.figures(result)["cells"], view.standing(result), list(table)
     assert "averaged" not in str(words).lower()
     assert "There is no averaged estimate" in view.notes(result)[-1]
+
+
+def test_the_criterion_is_computed_only_when_its_picture_is_asked_for(rng, monkeypatch):
+    view, calls = uploaded(rng.normal(size=300)), []
+    result, criteria = view.run(), Tournament.criteria
+    monkeypatch.setattr(Tournament, "criteria", lambda *given: calls.append(1) or criteria(*given))
+    pictures = view.figures(result)
+    assert (list(pictures), "criterion" in pictures) == (["cells", "criterion"], True)
+    assert pictures["cells"].figure.data
+    assert not calls
+    assert pictures["criterion"] is pictures["criterion"]
+    assert calls == [1]

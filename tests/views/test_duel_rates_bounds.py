@@ -53,4 +53,5 @@ def test_a_broken_statement_is_named():
     broken = replace(result, checks=(replace(first, left=2 * first.right), *rest))
     assert "checks hold" in view.summary(result)
     assert "these fail: Lemma 1" in view.summary(broken)
+    assert view.summary(broken).startswith("Not every inequality")
     assert "fails" in [trace.name for trace in view.figures(broken)["ratios"].figure.data]

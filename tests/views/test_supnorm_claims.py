@@ -254,7 +254,8 @@ def test_kappas_words_fit_its_curves(degree, u):
     picture, summary = pictures(view)["curves"], view.summary(run(view))
     names = [trace.name for trace in picture.figure.data]
     marked = "two choices of h" in picture.caption
-    assert marked == ("h of (12)" in names) == (f"bound, degree {degree}" in names) == (degree > 0)
+    assert marked == ("its h for choosing cells" in names) == ("proved floor" in names)
+    assert marked == (degree > 0)
     if degree:
         written = summary.replace("×10⁻⁴", "e-4").replace("×10⁻⁵", "e-5").replace("×10⁻⁶", "e-6")
         kappa, bound = re.search(r"κ = (\S+) .* at least (\d\S*)\.$", written).groups()

@@ -44,7 +44,9 @@ def following(view, caveat):
         "distances?pair=ripple&wavelet=haar&p=2",
         "distances?d=2&pair=spike",
         "confidence?n=300",
+        "confidence?n=300&show=edge",
         "confidence?d=2&radius=paper",
+        "confidence?d=2&radius=paper&show=edge",
         "confidence?d=3&n=500",
         "coverage?n=500&samples=10",
         "coverage?study=growth&d=8&n=100",
@@ -227,10 +229,10 @@ def test_the_growth_caption_speaks_of_the_lines_that_are_drawn(d, r, edge):
 
 
 @pytest.mark.parametrize("d", [1, 2, 4, 5, 50])
-@pytest.mark.parametrize("r", [0, 1, 4])
+@pytest.mark.parametrize("r", [0, 1, 4, 50])
 def test_a_window_is_where_estimation_does_not_exceed_testing(d, r):
-    windows = Windows(d=d, smoothness=r).run()
-    s = np.linspace(0, 16, 161)
+    view = Windows(d=d, smoothness=r)
+    windows, s = view.run(), view.place.targets
     for window in windows.values():
         slower = window.estimation_by_s <= window.testing + 1e-12
         assert list(slower[s > r]) == list(s[s > r] <= window.limit + 1e-9)

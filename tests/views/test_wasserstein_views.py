@@ -58,7 +58,7 @@ class TestConfidence:
     @pytest.mark.parametrize("d", [1, 2])
     @pytest.mark.parametrize("radius", ["sharp", "honest"])
     def test_the_edge_holds_densities_one_radius_away(self, d, radius):
-        result = Confidence(d=d, radius=radius).run()
+        result = Confidence(d=d, radius=radius, show="edge").run()
         ball = result.balls[radius]
         assert len({point.series.pdf([[0.3] * d]).item() for point in result.edge}) == 3
         for point in result.edge:

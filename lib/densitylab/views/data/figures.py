@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -100,7 +101,12 @@ class Margin(NamedTuple):
             title, height = f"The {self.level} confidence set", "density"
         else:  # the marginal of that function would be the centre's
             title, height = f"The centre of the {self.level} confidence set", "marginal density"
-        upward = draw.axis(height, zeroline=True, exponentformat="power")
+        # The function on the edge moves with every assumption, so the scale follows the centre.
+        top = draw.round_up(1.25 * np.max(traces[-1]["y"]))
+        every = np.concatenate([trace["y"] for trace in traces])
+        low, high = min(math.floor(4 * every.min() / top), 0), math.ceil(2 * every.max() / top)
+        span = top * low / 4, top * max(high, 2) / 2
+        upward = draw.axis(height, span, zeroline=True, exponentformat="power")
         if not ball.guarantee_applies:
             title += ", without its guarantee"
         hint = "B and M are for the box scaled to side 1. The set is no band around the curve."

@@ -1,8 +1,9 @@
 """The settings of the `data` view, the fits that they ask for, and its words."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from functools import cache
+from functools import cache, partial
 from html import escape
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -20,6 +21,7 @@ from densitylab.samples.table import Table
 from densitylab.supnorm.fit import SupNormFit, fit_prepared
 from densitylab.supnorm.tournament import Tournament
 from densitylab.views.base import Picture, Standing, View
+from densitylab.views.data.deferred import DeferredPictures
 from densitylab.views.data.figures import Margin, criterion_picture, estimate_pictures
 from densitylab.views.settings import SEED, Choice, Flag, FreeText, Limits, Number, Setting
 from densitylab.views.supnorm.criterion import Levels
@@ -340,10 +342,15 @@ class Data(View[DataResult]):
             remedy = f"These data are too concentrated for any {conflict.setting} on offer."
         return f"{conflict.finding} {NO_GUARANTEE} {remedy}"
 
-    def figures(self, result: DataResult) -> dict[str, Picture]:
-        pictures = estimate_pictures(result.fits, self.degree, self.position)
-        pictures["criterion"] = criterion_picture(result.fits)
-        return pictures | ({"confidence": result.margin.picture()} if result.margin else {})
+    def figures(self, result: DataResult) -> Mapping[str, Picture]:  # type: ignore[override]
+        """The criterion takes seconds for a large file, so it waits until it is asked for."""
+        return DeferredPictures(
+            {
+                **estimate_pictures(result.fits, self.degree, self.position),
+                "criterion": partial(criterion_picture, result.fits),
+                **({"confidence": result.margin.picture()} if result.margin else {}),
+            }
+        )
 
     def table(self, result: DataResult) -> pd.DataFrame:
         """Both estimates at the centres of an even grid on the box."""
@@ -370,17 +377,15 @@ class Data(View[DataResult]):
             f"From {fits.sample.n:,} {fits.unit} of {listed(fits.columns)} in {origin}, the duels "
             f"pick {cells(fits.levels)} among {len(fits.tournament.candidates)} partitions"
         )
-        closing = ""
+        point, closing = f"The estimate shows where the {fits.unit} are crowded.", ""
         if fits.averaged:
             widths = " × ".join(map(number, fits.averaged.widths or ()))
             seen = fits.backdrop.points * (box.high - box.low) + box.low
             peak = fits.place(seen[fits.averaged.pdf(seen).argmax()])
-            said += (
-                f", and a width of {widths} for the averaged estimate, which among the "
-                f"{fits.unit} is highest near {peak}"
-            )
-            closing = " Trust most what both of them show."
-        return f"{said}. {result.margin.sentence()}" if result.margin else f"{said}.{closing}"
+            point = f"By the averaged estimate, the {fits.unit} are most crowded near {peak}."
+            said += f", and a width of {widths} for the average"
+            closing = " Trust most what both show."
+        return f"{point} {said}." + (f" {result.margin.sentence()}" if result.margin else closing)
 
     def standing(self, result: DataResult) -> list[Standing]:
         delta = number(result.fits.partition.delta or 0, 2)

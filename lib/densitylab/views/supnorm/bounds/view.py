@@ -126,7 +126,14 @@ class Bounds(KnownTruth[Audit], Study[Audit]):
         vacuous = sum(check.verdict == "vacuous" for check in checks)
         named = {check.name: check for check in checks}
         theorem = named["Theorem 1"]
+        if broken:
+            point = "Not every inequality of the paper holds on these samples."
+        elif vacuous:
+            point = "The paper's inequalities hold here, but some are too loose to say anything."
+        else:
+            point = "The paper's inequalities hold here, and each of them says something."
         sentences = [
+            point,
             f"At n = {number(self.n, 7)}, {verdict}, with {vacuous or 'none'} vacuous.",
             f"Theorem 1 bounds an error of {number(theorem.left, 2)} by "
             f"{number(theorem.right, 2)}, for a density of height {number(theorem.trivial, 2)}.",

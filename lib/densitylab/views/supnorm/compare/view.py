@@ -34,6 +34,17 @@ class CompareResult(NamedTuple):
         return sorted((name for name in self.scores if name in PEERS), key=self.error)
 
 
+def _place(result: CompareResult) -> str:
+    """Where our averaged estimate stands among the peers that have been scored."""
+    if not (peers := result.peers()):
+        return "Each estimate is judged by its worst error"
+    ahead = sum(result.error(peer) <= result.error("averaged") for peer in peers)
+    if not ahead:
+        return "Here our averaged estimate has a smaller worst error than each peer shown"
+    who = "one peer does" if ahead == 1 else f"{ahead} peers do"
+    return f"Here {who} at least as well as our averaged estimate in worst error"
+
+
 def _rivals(view: Any) -> Choice:
     others = {name: METHODS[name].title for name in methods_in(view.d) if name != "averaged"}
     return Choice({"best": "the closest peer"} | others)
@@ -133,7 +144,7 @@ class Compare(KnownTruth[CompareResult], Study[CompareResult]):
 
     def summary(self, result: CompareResult) -> str:
         sentences = [
-            "One sample cannot rank the methods, because each error changes with the sample.",
+            f"{_place(result)}, but one sample cannot rank the methods.",
             f"On these {self.n:,} points the sup-norm error is {number(result.error('averaged'))} "
             f"for our averaged estimate and {number(result.error('partition'))} for the partition.",
         ]

@@ -9,7 +9,7 @@ import pandas as pd
 from densitylab.arrays import Floats
 from densitylab.supnorm.kappa import MAX_DEGREE, KappaCurve, WorstCase, kappa_curve, worst_case
 from densitylab.supnorm.proposition4 import kappa_bound, selection_u, single_model_u
-from densitylab.views.base import Picture, Standing
+from densitylab.views.base import Handle, Picture, Standing
 from densitylab.views.settings import DIMENSION, MOTION, Flag, Number, Setting, Whole
 from densitylab.views.supnorm.kappa import figures
 from densitylab.views.variation import Comparable
@@ -92,26 +92,41 @@ class Kappa(Comparable[KappaResult]):
         return degree if self.total else degree * self.d
 
     def own_figures(self, result: KappaResult) -> dict[str, Picture]:
-        worst = figures.worst_picture(result.worst, self.position)
-        return {"curves": self._curves(result), "worst": worst}
+        span, worst = (_LEAST_U[self.d], _MOST_U), result.worst
+        return {
+            "curves": self._curve(result, span),
+            "worst": figures.worst_picture(worst, self.position),
+            "degrees": Picture(
+                f"κ against h for every {self._kind_of_degree()}, in d = {self.d}",
+                figures.all_degrees(result.curves, self.degree, worst, span),
+                "Each curve is numbered by its degree, and the chosen one is thick. A higher "
+                "degree can hide a narrower peak, so its κ is lower.",
+                handle=self._handle(worst),
+            ),
+        }
 
-    def _curves(self, result: KappaResult) -> Picture:
-        bounds = [self._bound(curve.u, degree) for degree, curve in enumerate(result.curves)]
-        choices = []
+    def _handle(self, worst: WorstCase) -> Handle:
+        return Handle("the resolution h", (self.u, worst.kappa), across="u")
+
+    def _curve(self, result: KappaResult, span: tuple[float, float]) -> Picture:
+        curve, bound, choices = result.curves[self.degree], None, []
+        caption = "The solid curve is the true κ, with a dot at the chosen h. "
         if r := self._total_degree(self.degree):
+            bound = self._bound(curve.u, self.degree)
             for u in (single_model_u(r, d=self.d), selection_u(r, d=self.d)):
                 choices.append((u, float(self._bound(u, self.degree))))
-        span = _LEAST_U[self.d], _MOST_U
-        thick = f"Degree {self.degree} is thick"
-        if self.degree:
-            thick += ", with the paper's two choices of h marked on both of its curves."
+            caption += (
+                "The dashed floor is Proposition 4. The paper's two choices of h, (12) and (17), "
+                "put that floor at 1/2 and 9/16."
+            )
         else:
-            thick += ", and has no such bound."
+            caption += "Proposition 4 gives no floor at degree 0."
         return Picture(
-            f"κ against h, by {self._kind_of_degree()} (d = {self.d})",
-            figures.curves(result.curves, bounds, choices, self.degree, result.worst, span),
-            "Solid curves are the true κ, numbered by degree, and dashed ones are Proposition 4's "
-            f"lower bounds. {thick}",
+            f"κ against h, at {self._kind_of_degree()} {self.degree} in d = {self.d}",
+            figures.curve(curve, bound, choices, result.worst, span),
+            caption,
+            "Drag the dot along the curve.",
+            handle=self._handle(result.worst),
         )
 
     def table(self, result: KappaResult) -> pd.DataFrame:
@@ -134,10 +149,10 @@ class Kappa(Comparable[KappaResult]):
             else "Proposition 4 does not cover degree 0, where κ = 1/(1 + u)."
         )
         return (
-            f"With h at {number(self.u)} times a cell's volume, κ = {kappa} for "
-            f"{self._kind_of_degree()} {self.degree} in d = {self.d}: every "
-            f"such polynomial of height 1 shows at least that much in some box, and the worst "
-            f"one shows no more. {promise}"
+            "Boxes see only part of a peak, and the smaller h is, the more they see. With h at "
+            f"{number(self.u)} cell volumes, every polynomial of {self._kind_of_degree()} "
+            f"{self.degree} in d = {self.d} shows a share κ = {kappa} of its height, or more, in "
+            f"some box. {promise}"
         )
 
     def standing(self, result: KappaResult) -> list[Standing]:

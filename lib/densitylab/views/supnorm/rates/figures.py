@@ -17,6 +17,7 @@ _ROLES = (draw.ESTIMATE, draw.PEER, draw.ORACLE, draw.BOUND)
 _DASHES = ("solid", "dash", "dot")
 _HEIGHT = 390
 _TITLES = {"seminorm": "roughness L", "height": "height of the density"}
+_THEOREMS = {5: "upper bound (Theorem 5)", 6: "lower bound (Theorem 6)"}
 
 
 class Across(NamedTuple):
@@ -146,7 +147,7 @@ def _theorems(curve: ErrorCurve, across: Across) -> list[draw.Trace]:
     x = across.places(curve.points)
     lines = [(5, curve.upper_line, draw.BOUND), (6, curve.lower_line, draw.ORACLE)]
     return [
-        draw.line(x, line.values, role, f"Theorem {theorem} × {number(line.constant, 2)}")
+        draw.line(x, line.values, role, f"{_THEOREMS[theorem]} × {number(line.constant, 2)}")
         for theorem, line, role in lines
         if line
     ]

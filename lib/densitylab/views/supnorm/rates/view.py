@@ -12,6 +12,7 @@ from densitylab.studies.rates import MAX_ATOMS, Arm, ErrorCurve, Limit, RateTria
 from densitylab.views.base import Picture, Standing, Study
 from densitylab.views.settings import DIMENSION, SEED, Choice, Setting, Whole, spell
 from densitylab.views.supnorm.rates import figures
+from densitylab.views.supnorm.rates.opening import opening
 from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DEGREE, DENSITY, Sampled
 from densitylab.views.words import number
 
@@ -214,7 +215,8 @@ class Rates(Study[Curves]):
             said = _single(result[0], self.degree)
         else:
             said = _several(self.study, result, self.degree)
-        return " ".join([said, *_limits(result, _VARIED.get(self.study, "n"))])
+        limits = _limits(result, _VARIED.get(self.study, "n"))
+        return " ".join([opening(self.study, result), said, *limits])
 
     def standing(self, result: Curves) -> list[Standing]:
         paper = self.constants == "paper" and self.study != "constants"

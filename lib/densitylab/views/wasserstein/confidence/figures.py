@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ import plotly.graph_objects as go
 from densitylab.arrays import Floats, cell_centres
 from densitylab.densities.truth import Truth
 from densitylab.views import drawing as draw
+from densitylab.views.limits import decades, first_to_hold, roomy
 from densitylab.views.wasserstein.stated import NAMES, ROLES, marked
 from densitylab.views.words import number
 from densitylab.wasserstein.ball import ConfidenceSet
@@ -21,7 +23,8 @@ from densitylab.wavelets.series import Series, cell_averages
 if TYPE_CHECKING:
     from densitylab.views.wasserstein.confidence.view import ConfidenceResult
 
-_CURVE_BITS, _MAP_BITS = 10, 6
+_CURVE_BITS, _MAP_BITS = 9, 6
+_HEIGHTS = (2, 3, 6)
 
 
 def fit(result: ConfidenceResult, ball: ConfidenceSet) -> tuple[go.Figure, pd.DataFrame | None]:
@@ -33,11 +36,11 @@ def fit(result: ConfidenceResult, ball: ConfidenceSet) -> tuple[go.Figure, pd.Da
     truth, centre = _cells(result.truth, d), _cells(ball.centre, d)
     rim: dict[str, Floats] = {}
     for point in result.edge:
-        name = f"level {point.level}"
-        rim[f"{name}, reversed" if name in rim else name] = _cells(point.series, d)
+        name = f"ripple of level {point.level}"
+        rim["its opposite" if name in rim else name] = _cells(point.series, d)
     if d == 2:
         panels = {"estimate": centre} | rim if rim else {"truth": truth, "estimate": centre}
-        top = draw.round_up(max(truth.max(), *(values.max() for values in panels.values())))
+        top = first_to_hold(max(values.max() for values in (truth, *panels.values())), _HEIGHTS)
         places = pd.DataFrame(cell_centres(len(truth), d=2), columns=["x₁", "x₂"])
         return _maps(panels, top), places.assign(**{k: v.ravel() for k, v in panels.items()})
     x = cell_centres(len(truth), d=1)[:, 0]
@@ -52,10 +55,35 @@ def fit(result: ConfidenceResult, ball: ConfidenceSet) -> tuple[go.Figure, pd.Da
         draw.line(x, centre, draw.ESTIMATE, "estimate", line_width=3),
     ]
     every = np.concatenate([truth, centre, *rim.values()])
-    span = min(0, np.floor(2 * every.min()) / 2), max(2, draw.round_up(every.max()))
+    span = min(0, np.floor(2 * every.min()) / 2), first_to_hold(every.max(), _HEIGHTS)
     across = draw.axis("x" if ball.centre.basis.d == 1 else "x₁", (0, 1))
     upward = draw.axis("density", span)
     return draw.figure(traces, across, upward, legend_traceorder="reversed"), None
+
+
+def disc(loss: float, ball: ConfidenceSet) -> go.Figure:
+    """The ball as a disc about the estimate, with the truth at its distance from the centre."""
+    turn, role = np.linspace(0, math.tau, 73), ROLES[ball.parts.method]
+    rim = ball.radius * np.cos(turn), ball.radius * np.sin(turn)
+    fill = {"fill": "toself", "fillcolor": role.tint(0.16), "line_dash": "solid"}
+    words = {"mode": "markers+text", "marker_size": 9}
+    traces = [
+        draw.line(*rim, role, "edge of the ball", hoverinfo="skip", **fill),
+        draw.marks([0], [0], draw.ESTIMATE, "estimate", text="estimate ", **words)
+        | {"textposition": "middle left"},
+        draw.marks([loss], [0], draw.TRUTH, "truth", text="truth", **words)
+        | {"textposition": "top right", "marker_line": {"width": 2.5}},
+    ]
+    reach = roomy(1.05 * max(ball.radius, loss))
+    span, ticks = (-reach, reach), [reach * k / 2 for k in range(-2, 3)]
+    scale = {"tickvals": ticks, "ticktext": [number(abs(tick)) for tick in ticks], "tickangle": 0}
+    return draw.figure(
+        traces,
+        draw.axis("distance from the estimate", span, constrain="domain", **scale),
+        draw.axis("", span, visible=False, scaleanchor="x", constrain="domain"),
+        showlegend=False,
+        margin={"l": 24, "r": 24, "t": 32, "b": 58},
+    )
 
 
 def radii(result: ConfidenceResult) -> go.Figure:
@@ -67,7 +95,7 @@ def radii(result: ConfidenceResult) -> go.Figure:
     return draw.figure(
         [columns],
         draw.axis("", tickangle=0),
-        draw.axis("distance in H<sup>−1,δ</sup>", (0, draw.round_up(1.05 * max(sizes)))),
+        draw.axis("distance in H<sup>−1,δ</sup>", (0, roomy(1.1 * max(sizes)))),
         shapes=[level | {"line": {"color": draw.TRUTH.colour, "dash": "dot"}, "layer": "below"}],
     )
 
@@ -92,7 +120,7 @@ def levels(truth: Truth, ball: ConfidenceSet) -> go.Figure:
     steps = draw.joined([k - 0.4, k + 0.4] for k in level.tolist())
     heights = draw.joined([limit] * 2 for limit in estimate.thresholds.tolist())
     every = np.concatenate([energies, estimate.thresholds, [1]])
-    span = 10 ** np.floor(np.log10(every[every > 0].min()) - 0.3), 2 * every.max()
+    span = decades([every[every > 0].min() / 2, 2 * every.max()])
     dropped = {"marker_symbol": "x-thin", "marker_line": {"width": 2.5, "color": draw.PEER.colour}}
     traces = [
         draw.line(level, true, draw.TRUTH, "truth", mode="lines+markers", line_width=1.5),
@@ -112,8 +140,8 @@ def split(parts: Radius) -> go.Figure:
     roles = [draw.ORACLE, draw.TRUTH, draw.TRUTH, ROLES[parts.method]]
     look = {"base": starts, "marker_pattern_shape": ["", "", "/", ""]}
     columns = draw.bars(names, sizes, roles, name="part of the squared radius", **look)
-    top = draw.round_up(1.05 * max(*starts, *map(abs, sizes)))
-    bottom = min(0, min(starts) - 0.1 * top) if min(starts) < 0 else 0
+    top = roomy(1.1 * max(*starts, *map(abs, sizes)))
+    bottom = top / 4 * math.floor(4 * min(starts) / top - 0.4) if min(starts) < 0 else 0
     ticks = [top * k / 4 for k in range(-4, 5)]
     texts = list(map(number, ticks))
     upward = draw.axis(

@@ -67,7 +67,7 @@ class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
         "Show",
         Choice({"fit": "Estimate", "edge": "Ball's edge"}),
         "The estimate beside the truth, or densities that lie exactly one radius from it.",
-    ).default("edge")
+    ).default("fit")
 
     def unused(self) -> set[str]:
         idle = {"smoothness": self.density != "cascade", "show": self.d > 2}
@@ -88,6 +88,16 @@ class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
         ball, name = result.balls[self.radius], NAMES[self.radius]
         return {
             "fit": self._fit(result),
+            "ball": Picture(
+                f"The {name} {percent(1 - self.alpha)} ball, to scale",
+                figures.disc(result.loss, ball),
+                "Each point stands for a whole density. The set holds all those within one radius "
+                "of the estimate, in a norm that bounds Wasserstein distance."
+                if ball.w1_radius is not None
+                else "Each point stands for a whole density. The set holds all those within one "
+                "radius of the estimate.",
+                points=pd.DataFrame({"radius": [ball.radius], "true loss": [result.loss]}),
+            ),
             "radii": Picture(
                 "Three radii beside the true loss",
                 figures.radii(result),
@@ -100,7 +110,8 @@ class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
                 "Which wavelet levels stand out from the noise?",
                 figures.levels(result.truth, ball),
                 "A level's energy is the sum of its squared coefficients. Marks are the energies "
-                "in the first half of the sample. The estimate keeps those above their threshold.",
+                "in the first half of the sample. The estimate keeps those above their "
+                f"threshold: here {sum(ball.estimate.kept)} of {len(ball.estimate.kept)}.",
                 points=figures.level_points(result.truth, ball),
             ),
             "split": Picture(
@@ -115,18 +126,19 @@ class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
     def _fit(self, result: ConfidenceResult) -> Picture:
         figure, points = figures.fit(result, result.balls[self.radius])
         if not result.edge:
-            title = "Estimate and truth"
+            title = "The estimate, and the truth that it aims at"
             caption = (
                 "The estimate is the centre of the confidence ball. It uses half of the sample, "
                 "and only the wavelet levels that stand out from the noise."
             )
             if self.d > 2:
-                title += ": the marginal of x₁"
+                title = "Estimate and truth: the marginal of x₁"
                 caption += " The other axes are integrated out."
-            return Picture(title, figure, caption, points=points)
+            hint = "Choose “Ball's edge” to see what else the ball holds." if self.d <= 2 else ""
+            return Picture(title, figure, caption, hint, points)
         caption = (
-            "Each level's function is the estimate, moved by exactly one radius along that level's "
-            "wavelets. The less a level weighs in the norm, the larger its ripple."
+            "Each ripple moves the estimate by exactly one radius, along the wavelets of one "
+            "level. The less a level weighs in the norm, the larger its ripple."
         )
         if not result.edge[0].is_density:
             caption += " The function drawn may be negative in places."
@@ -156,19 +168,17 @@ class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
 
     def summary(self, result: ConfidenceResult) -> str:
         ball = result.balls[self.radius]
+        outcome = "holds" if result.loss <= ball.radius else "misses"
         verdict = (
-            f"From {self.n:,} points, the {NAMES[self.radius]} {percent(1 - self.alpha)} ball has "
-            f"radius {number(ball.radius)}{vacuity(ball)}. The truth lies {number(result.loss)} "
-            "from its centre, so the ball "
-            f"{'covers' if result.loss <= ball.radius else 'misses'} it."
+            f"The confidence set is a ball around the estimate, and this time it {outcome} the "
+            f"truth. From {self.n:,} points, the truth lies {number(result.loss)} away and the "
+            f"{NAMES[self.radius]} {percent(1 - self.alpha)} radius is {number(ball.radius)}"
+            f"{vacuity(ball)}."
         )
         if ball.w1_radius is None:
             return f"{verdict} With δ ≤ 1/2 it gives no Wasserstein radius."
-        w2 = "" if result.w2_radius is None else f" and {number(result.w2_radius)} in W₂"
-        return (
-            f"{verdict} The ball fits in a radius of {number(ball.w1_radius)} in W₁{w2}. "
-            f"The estimate keeps {sum(ball.estimate.kept)} of {len(ball.estimate.kept)} levels."
-        )
+        w2 = "" if result.w2_radius is None else f", and {number(result.w2_radius)} in W₂"
+        return f"{verdict} It gives a radius of {number(ball.w1_radius)} in W₁{w2}."
 
     def caveats(self, result: ConfidenceResult) -> list[str]:
         return self._caveats(result, self.radius)

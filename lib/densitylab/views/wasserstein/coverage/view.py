@@ -11,7 +11,7 @@ from densitylab.densities.catalogue import ROUGHEST_CASCADE
 from densitylab.densities.truth import Truth
 from densitylab.montecarlo import Stage
 from densitylab.studies import growth
-from densitylab.studies.coverage import KEPT_TRIALS, Repeats, repeat_jobs, repeats
+from densitylab.studies.coverage import KEPT_TRIALS, Repeats, Summary, repeat_jobs, repeats
 from densitylab.views.base import Picture, Simulation, Standing
 from densitylab.views.settings import (
     DIMENSION,
@@ -28,12 +28,19 @@ from densitylab.views.wasserstein.stated import NAMES, RADIUS, WAVELET, Stated, 
 from densitylab.views.words import number, percent
 from densitylab.wavelets.basis import MAX_DIMENSION
 
+_CLEAR_RATIO, _CLOSE_EXPONENTS = 1.1, 0.05
+
 
 class CoverageResult(NamedTuple):
     """Repeats for each truth, or else the growth with n for each loss."""
 
     arms: tuple[Repeats, ...] = ()
     losses: tuple[growth.Growth, ...] = ()
+
+
+def _keeps_up(loss: growth.Growth) -> str:
+    of_radius, of_loss = loss.surrogate[growth.SMOOTHEST].exponents()
+    return "keeps up with" if of_radius >= of_loss - _CLOSE_EXPONENTS else "falls behind"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -205,6 +212,20 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
             ]
         return []
 
+    def _point(self, found: Sequence[Summary]) -> str:
+        """Coverage falls short if its whole interval does. The roughest truth comes first."""
+        kept = all(one.coverage.high >= 1 - self.alpha for one in found)
+        covers = (
+            "These samples bear out the ball's promise to cover"
+            if kept
+            else "The ball covers less often than it promises"
+        )
+        if len(found) == 1:
+            return f"{covers}."
+        if found[0].radius > _CLEAR_RATIO * found[1].radius:
+            return f"{covers}, and it shrinks by itself for the smoother truth."
+        return f"{covers}, and it shrinks little or not at all for the smoother truth."
+
     def _read(self, result: CoverageResult) -> str:
         found = [arm.summaries[self.radius] for arm in result.arms]
         counts = " and ".join(
@@ -212,7 +233,10 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
             f"at {figures.name_of(arm)}"
             for arm, one in zip(result.arms, found, strict=True)
         )
-        opening = f"The {NAMES[self.radius]} {percent(1 - self.alpha)} ball covered in {counts}"
+        point = self._point(found)
+        opening = (
+            f"{point} The {NAMES[self.radius]} {percent(1 - self.alpha)} ball covered in {counts}"
+        )
         if vacuous := sum(arm.vacuous[self.radius] for arm in result.arms):
             total = sum(one.coverage.trials for one in found)
             opening += f", but its radius was vacuous in {vacuous:,} of the {total:,}"
@@ -232,6 +256,8 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
         )
         window = "has no edge" if math.isinf(weak.edge) else f"ends at s = {number(weak.edge)}"
         return (
+            f"For a very smooth truth, the radius {_keeps_up(weak)} the loss in H⁻¹, and "
+            f"{_keeps_up(strong)} it in L₂. "
             f"In d = {self.d} the H⁻¹ window {window}. By the surrogate, at s = "
             f"{number(growth.SMOOTHEST)} the radius falls with exponent {radius} and the loss with "
             f"{loss}. In L₂, whose window ends at s = {number(strong.edge)}, they are {l2_radius} "

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ import plotly.graph_objects as go
 
 from densitylab.arrays import Floats, cell_centres
 from densitylab.views import drawing as draw
+from densitylab.views.limits import decades, first_to_hold
 from densitylab.views.words import plain_label
 from densitylab.wasserstein.transport import Bracket, Plan
 
@@ -18,7 +20,9 @@ if TYPE_CHECKING:
     from densitylab.views.wasserstein.distances.view import Measured
 
 STROKES = 60
-_CURVE_POINTS = 1024
+_CURVE_POINTS = 100
+"""Enough for one bump. A ripple gets `_WAVE_POINTS` for each of its waves."""
+_WAVE_POINTS = 20
 
 
 class Measure(NamedTuple):
@@ -31,9 +35,11 @@ class Measure(NamedTuple):
 
 _W1 = Measure("W₁", draw.ESTIMATE, lambda at: at.distances.w1, lambda at: at.w1)
 _W2 = Measure("W₂", draw.Role(draw.ESTIMATE.colour, "dash", "square"), lambda at: at.distances.w2)
+_L2 = Measure("L₂", draw.BOUND, lambda at: at.distances.l2)
+CONTRAST = (_L2._replace(name="gap in height, L₂"), _W1._replace(name="work of moving, W₁"))
 DISTANCES = (
     Measure("L₁", draw.BOUND._replace(dash="solid"), lambda at: at.distances.l1),
-    Measure("L₂", draw.BOUND, lambda at: at.distances.l2),
+    _L2,
     Measure("L∞", draw.BOUND._replace(dash="dot"), lambda at: at.distances.sup),
     _W1,
     _W2,
@@ -58,29 +64,40 @@ COSTS = {1: _W1, 2: _W2._replace(role=draw.ESTIMATE)}
 
 
 def on_circle(f: Floats, g: Floats, plan: Plan) -> go.Figure:
-    drawn = np.union1d(np.arange(0, len(f), len(f) // _CURVE_POINTS), [f.argmax(), g.argmax()])
-    x, f, g, routes = cell_centres(len(f), d=1)[drawn, 0], f[drawn], g[drawn], _strokes(plan)
+    routes = _strokes(plan)
     across = draw.joined(route[:, 0].tolist() for route in routes)
     down = draw.joined([1, 0] for _ in routes)
     thin = {"line_width": 1, "line_dash": "solid", "hoverinfo": "skip"}
+    filled = {"fill": "tozeroy", "fillcolor": draw.TRUTH.tint(0.25)}
+    top = first_to_hold(1.02 * max(f.max(), g.max()), (2, 6, 20, 100))
     traces = [
-        draw.line(x, f, draw.TRUTH, "f", fill="tozeroy", fillcolor=draw.TRUTH.tint(0.25)),
-        draw.line(x, g, draw.ESTIMATE, "g"),
+        draw.line(*_outline(f), draw.TRUTH, "start f", **filled),
+        draw.line(*_outline(g), draw.ESTIMATE, "target g"),
         draw.line(across, down, draw.PEER, "routes of the mass", yaxis="y2", **thin),
     ]
     return draw.figure(
         traces,
         draw.axis("x, on a circle", (0, 1), anchor="y2"),
-        draw.axis("density", (0, draw.round_up(1.02 * max(f.max(), g.max()))), domain=[0.38, 1]),
+        draw.axis("density", (0, top), domain=[0.38, 1]),
         yaxis2=draw.axis(
             "", (-0.15, 1), domain=[0, 0.3], tickvals=[0, 1], ticktext=["to g", "from f"]
         ),
     )
 
 
+def _outline(values: Floats) -> tuple[Floats, Floats]:
+    """The few points that draw a density: its peak, its corners, and an even share of the rest."""
+    steps = np.diff(values)
+    sloping, waves = np.flatnonzero(steps), np.count_nonzero((steps[:-1] > 0) & (steps[1:] <= 0))
+    corners = np.flatnonzero(np.diff(steps == 0)) + 1
+    stride = max(len(sloping) // max(_CURVE_POINTS, _WAVE_POINTS * waves), 1)
+    drawn = np.unique(np.r_[0, values.argmax(), len(steps), corners, sloping[::stride]])
+    return (drawn + 0.5) / len(values), values[drawn]
+
+
 def on_torus(f: Floats, g: Floats, plan: Plan) -> go.Figure:
     x, gap, routes = cell_centres(len(f), d=1)[::2, 0], (g - f)[::2, ::2], _strokes(plan)
-    reach = draw.round_up(np.abs(gap).max())
+    reach = first_to_hold(g.max() - min(f.min(), 1), (0.6, 6, 20, 60))
     across, up = (draw.joined(route[:, axis].tolist() for route in routes) for axis in (0, 1))
     heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 8, 0] * len(routes)}
     marker = heads | {"opacity": 1, "line_width": 0}
@@ -106,26 +123,44 @@ def knob_points(series: Sequence[Measure], points: Sequence[Measured], knob: str
 
 
 def along_knob(
-    series: Sequence[Measure], points: Sequence[Measured], here: Measured, knob: str
+    series: Sequence[Measure], sweep: Sequence[Measured], here: Measured, knob: str, **layout: Any
 ) -> go.Figure:
-    """Each series that has values, as a curve with a mark at the knob's present position."""
-    x, traces = [point.knob for point in points], []
-    every: list[float | None] = []
-    for name, role, read, bracket in series:
-        if (value := read(here)) is not None:
-            traces += [
-                draw.line(x, np.array([read(point) for point in points], dtype=float), role, name),
-                draw.marks([here.knob], [value], role, None, marker_size=10),
-            ]
-            every += map(read, points)
+    """Each series that has values, as a curve with a mark at the knob's present position.
+
+    The curves and the axes come from the sweep alone, so that only the marks move with the knob.
+    """
+    x, drawn = [point.knob for point in sweep], [m for m in series if m.read(here) is not None]
+    curves = np.array([list(map(measure.read, sweep)) for measure in drawn], dtype=float)
+    traces = []
+    for (name, role, _, bracket), curve in zip(drawn, curves, strict=True):
+        traces.append(draw.line(x, curve, role, name))
         if bracket:
-            low, high = np.transpose(list(map(bracket, points)))
-            traces.insert(0, draw.band(x, low, high, role, None))
-    values, ticks = np.array(every, dtype=float), draw.log_ticks(np.array(x))
-    span = values.min() / 1.5, values.max() * 1.5
-    return draw.figure(
-        traces, draw.log_axis(knob, (x[0], x[-1]), ticks), draw.log_axis("distance", span)
-    )
+            low, high = np.transpose(list(map(bracket, sweep)))
+            if (high > 1.01 * low).any():
+                traces.insert(0, draw.band(x, low, high, role, None))
+    now = np.array([measure.read(here) for measure in drawn], dtype=float)
+    look = {
+        "marker_color": [measure.role.colour for measure in drawn],
+        "marker_symbol": [measure.role.symbol for measure in drawn],
+    }
+    traces.append(draw.marks([here.knob] * len(now), now, draw.ESTIMATE, None, **look))
+    span = decades([curves.min() / 2, curves.max() * 2], per_decade=2)
+    across = draw.log_axis(knob, (x[0], x[-1]), draw.log_ticks(np.array(x)))
+    return draw.figure(traces, across, draw.log_axis("distance", span), **layout)
+
+
+def contrast(sweep: Sequence[Measured], here: Measured, knob: str) -> go.Figure:
+    """L₂ and W₁, named on the picture: the first above its curve, and the second below."""
+    labels = []
+    for (name, _, read, _), end, anchor in zip(
+        CONTRAST, (max, min), ("bottom", "top"), strict=True
+    ):
+        # Each curve only rises or only falls, so one of its ends leaves the label clear of it.
+        at = end(sweep[0], sweep[-1], key=lambda point: read(point) or 0)
+        side, shift = "left" if at is sweep[0] else "right", 6 if anchor == "bottom" else -6
+        place = math.log10(at.knob), math.log10(read(at) or 1)
+        labels.append(draw.label(*place, name, xanchor=side, yanchor=anchor, yshift=shift))
+    return along_knob(CONTRAST, sweep, here, knob, annotations=labels, showlegend=False)
 
 
 def _strokes(plan: Plan) -> list[Floats]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from densitylab.arrays import Floats, block_means
 from densitylab.studies import pairs
-from densitylab.views.base import Picture, Standing
+from densitylab.views.base import Handle, Picture, Standing
 from densitylab.views.settings import DIMENSION, Choice, Number, Setting, Whole
 from densitylab.views.variation import Comparable
 from densitylab.views.wasserstein.distances import figures
@@ -27,6 +27,7 @@ from densitylab.wasserstein.transport import Bracket, Plan, transport_plan
 
 _RESOLUTION = {1: 13, 2: 8}  # the narrowest bump spans at least 32 cells
 _BUMP_WIDTH, _RIPPLE_HEIGHT = 0.2, 0.5
+_BUMP_START = 0.25
 _SWEEP_POINTS = 9
 _PLAN_SIDES = {1: 256, 2: 32}
 
@@ -47,8 +48,8 @@ _FAMILIES = {
         "shift",
         partial(pairs.moved_bump, width=_BUMP_WIDTH),
         partial(pairs.moved_bump_sup, width=_BUMP_WIDTH),
-        "Once the bumps have parted, the Lₚ distances stop growing, but Wasserstein still sees "
-        "how far the mass travels.",
+        "The bumps have parted, so the Lₚ distances have stopped growing, but Wasserstein still "
+        "sees how far the mass travels.",
     ),
     "spike": PairFamily(
         "Narrow a spike",
@@ -75,6 +76,10 @@ _FAMILIES = {
         "L∞ grow.",
     ),
 }
+_OVERLAPPING = (
+    "The bumps still overlap, so a further shift widens the gap in height, L₂, and also adds to "
+    "the work of moving the mass, W₁."
+)
 
 
 def _knob_range(knob: str, d: int) -> Number:
@@ -196,14 +201,24 @@ class Distances(Comparable[DistancesResult]):
         cost = figures.COSTS[self.p]
 
         def along(title: str, series: Sequence[Measure], caption: str, hint: str = "") -> Picture:
-            figure = figures.along_knob(series, result.points, result.here, self.knob)
+            figure = figures.along_knob(series, result.sweep, result.here, self.knob)
             points = figures.knob_points(series, result.points, self.knob)
             return Picture(title, figure, caption, hint, points)
 
+        here = result.here
         return {
             "plan": self._plan(result, cost.name),
+            "contrast": Picture(
+                f"Two distances against the {self.knob}",
+                figures.contrast(result.sweep, here, self.knob),
+                f"Marks are at {self.knob} {number(here.knob)}. Compare only the shapes: L₂ "
+                "measures density, and W₁ length."
+                + (" Any shading is an interval that holds W₁." if self.d > 1 else ""),
+                points=figures.knob_points(figures.CONTRAST, result.points, self.knob),
+                handle=Handle(f"the {self.knob}", (here.knob, here.distances.w1), self.knob),
+            ),
             "distances": along(
-                f"The distances between two densities as the {self.knob} changes",
+                f"Every distance between the two densities as the {self.knob} changes",
                 figures.DISTANCES,
                 f"Marks are at {self.knob} {number(result.here.knob)}, and any shading is an "
                 "interval that holds W₁. Only the curves' shapes can be compared: Lₚ measures "
@@ -230,13 +245,26 @@ class Distances(Comparable[DistancesResult]):
 
     def _plan(self, result: DistancesResult, cost: str) -> Picture:
         drawn, mark = (figures.on_circle, "stroke") if self.d == 1 else (figures.on_torus, "arrow")
+        handle = self._handle(result)
         return Picture(
-            f"Two densities, and a cheapest way to move f onto g in {cost}",
+            f"A cheapest way to move f onto g, in {cost}",
             drawn(result.f, result.g, result.plan),
             f"Each {mark} stands for 1/{figures.STROKES} of "
             + ("the mass that must move. " if self.p == 1 else "the mass. ")
             + "Opposite edges are joined, so a route may leave by one and return by the other.",
+            f"Drag the grip to change the {self.knob}." if handle else "",
+            handle=handle,
         )
+
+    def _handle(self, result: DistancesResult) -> Handle | None:
+        """On the top of the moved bump, or at the far foot of the second of two bumps."""
+        if self.pair == "bump":
+            at = _BUMP_START + self.shift, float(result.g.max()) if self.d == 1 else 0.5
+            return Handle("the moved bump", at, "shift", origin=(_BUMP_START, 0))
+        if self.pair == "dipole":
+            at = 0.5 + self.width, float(result.g.min()) if self.d == 1 else 0.5
+            return Handle("the foot of the second bump", at, "width", origin=(0.5, 0))
+        return None
 
     def table(self, result: DistancesResult) -> pd.DataFrame:
         return figures.knob_points(figures.TABULATED, result.points, self.knob)
@@ -244,10 +272,11 @@ class Distances(Comparable[DistancesResult]):
     def summary(self, result: DistancesResult) -> str:
         found = result.here.distances
         w2 = "" if found.w2 is None else f" and W₂ is {number(found.w2)}"
+        overlapping = self.pair == "bump" and self.shift < _BUMP_WIDTH
         return (
-            f"At {self.knob} {number(result.here.knob)}, L₁ = {number(found.l1)}, L₂ = "
-            f"{number(found.l2)} and L∞ = {number(found.sup)}, while W₁ is "
-            f"{between(result.here.w1)}{w2}. {_FAMILIES[self.pair].lesson}"
+            f"{_OVERLAPPING if overlapping else _FAMILIES[self.pair].lesson} At {self.knob} "
+            f"{number(result.here.knob)}, L₁ = {number(found.l1)}, L₂ = {number(found.l2)} and "
+            f"L∞ = {number(found.sup)}, while W₁ is {between(result.here.w1)}{w2}."
         )
 
     def standing(self, result: DistancesResult) -> list[Standing]:

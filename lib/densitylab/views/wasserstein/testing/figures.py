@@ -50,12 +50,17 @@ def power(points: Sequence[Power], dense: Sequence[Barrier], here: Power) -> go.
     signals, values = [point.barrier.signal for point in points], [one.value for one in shares]
     traces = [
         draw.band(x, bound, np.ones(len(x)), draw.BOUND, None),
-        draw.line(x, bound, draw.BOUND, "χ² bound"),
+        draw.line(x, bound, draw.BOUND, "ceiling for any test"),
         draw.line(
-            x, [barrier.normal_power for barrier in dense], draw.TRUTH, "limit for many signs"
+            x, [barrier.normal_power for barrier in dense], draw.TRUTH, "our test, in theory"
         ),
         draw.marks(
-            signals, values, draw.ESTIMATE, "U-test", marker_size=8, error_y=draw.error_bars(shares)
+            signals,
+            values,
+            draw.ESTIMATE,
+            "our test, simulated",
+            marker_size=8,
+            error_y=draw.error_bars(shares),
         ),
         draw.tag(here.barrier.signal, here.rejected.value, "", draw.ESTIMATE),
     ]

@@ -31,6 +31,7 @@ from densitylab.wavelets.basis import MAX_DIMENSION, Basis
 Powers = tuple[Power, ...]
 
 _STRONGEST, _STEP, _FINEST = 4.0, 0.5, 6
+_MOSTLY = 0.75
 _SIGNALS = np.arange(0, _STRONGEST + _STEP, _STEP).tolist()
 
 
@@ -185,7 +186,14 @@ class Testing(Simulation[Powers]):
         estimation = estimation_exponent(self.smoothness, self.d)
         blocked = len(window_chain(max(self.r, self.smoothness), r=self.r, d=self.d)) > 1
         verdict = "so no honest set can keep up" if blocked else "so testing is no obstacle"
+        point = (
+            "A ripple this faint often goes unnoticed, so an honest set must be wide enough to "
+            "hold it"
+            if share.value < _MOSTLY
+            else "A ripple this strong is mostly noticed, and only then can a set rule it out"
+        )
         return (
+            f"{point}. "
             f"With {self.n:,} points, a ripple of height ±{number(barrier.height, 2)} was detected "
             f"in {share.successes:,} of {share.trials:,} samples, and {ceiling}. In d = {self.d}, "
             f"testing at r = {number(self.r)} has exponent {number(testing)} and estimation at s = "

@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from densitylab.arrays import cell_centres
 from densitylab.densities.truth import Truth
 from densitylab.views import drawing as draw
+from densitylab.views.limits import decades
 from densitylab.views.wasserstein.stated import ROLES, between, marked
 from densitylab.views.words import number
 from densitylab.wasserstein.unbounded import UnboundedSet
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 IN_SIGHT = 7
 """How far from the origin the picture of the box extends."""
+_LEFT_OUT = "points left out"
 _CROSS = {"marker_symbol": "x", "marker_size": 6, "cliponaxis": True}
 
 
@@ -32,7 +34,7 @@ def box(result: UnboundedResult, law: Truth) -> go.Figure:
     values = cell_averages(centre, resolution=max(centre.levels, 1)) / (2 * kappa) ** shown
     top = draw.round_up(1.1 * marginal.upper_bound)
     if shown == 1:
-        x = np.linspace(-IN_SIGHT, IN_SIGHT, 561)
+        x = np.linspace(-IN_SIGHT, IN_SIGHT, 281)
         edges = np.linspace(-kappa, kappa, len(values) + 1)
         top = max(top, draw.round_up(values.max()))
         walls = draw.joined([end, end] for end in (-kappa, kappa)), draw.joined([[0, top]] * 2)
@@ -41,17 +43,18 @@ def box(result: UnboundedResult, law: Truth) -> go.Figure:
             draw.line(
                 np.repeat(edges, 2), np.pad(np.repeat(values, 2), 1), draw.ESTIMATE, "estimate"
             ),
-            draw.line(*walls, draw.ORACLE, "box"),
-            draw.marks(strays[:, 0], np.zeros(len(strays)), draw.BOUND, "outside", **_CROSS),
+            draw.line(*walls, draw.ORACLE, "walls of the box"),
+            draw.marks(strays[:, 0], np.zeros(len(strays)), draw.BOUND, _LEFT_OUT, **_CROSS),
         ]
-        upward = draw.axis("density", (min(-0.05 * top, values.min()), top))
+        dip = 0.05 * top if values.min() >= -0.05 * top else draw.round_up(-values.min())
+        upward = draw.axis("density", (-dip, top))
         return draw.figure(traces, draw.axis("x", (-IN_SIGHT, IN_SIGHT)), upward)
     x = kappa * (2 * cell_centres(len(values), d=1)[:, 0] - 1)
     frame = np.array([[-1, -1, 1, 1, -1], [-1, 1, 1, -1, -1]]) * kappa
     traces = [
         draw.heatmap(x, x, values, 0, top, name="estimate", colorbar_title_text="density"),
-        draw.line(frame[0], frame[1], draw.ORACLE, "box"),
-        draw.marks(strays[:, 0], strays[:, 1], draw.BOUND, "outside", **_CROSS),
+        draw.line(frame[0], frame[1], draw.ORACLE, "walls of the box"),
+        draw.marks(strays[:, 0], strays[:, 1], draw.BOUND, _LEFT_OUT, **_CROSS),
     ]
     span = (-IN_SIGHT, IN_SIGHT)
     return draw.figure(traces, draw.axis("x₁", span), draw.axis("x₂", span, showgrid=False))
@@ -65,7 +68,7 @@ def radii(result: UnboundedResult) -> go.Figure:
         columns[marked(f"our<br>{method}", ours.vacuous)] = ours.w1_radius, ROLES[method]
     columns[marked("as printed", printed.vacuous)] = printed.w1_radius, ROLES["paper"]
     sizes, roles = zip(*columns.values(), strict=True)
-    span = min(1e-3, min(sizes) / 2), max(1e3, 5 * max(sizes))
+    span = decades([1e-3, min(sizes) / 2, 1e3, 5 * max(sizes)])
     reach, border = result.sets["honest"].reach, len(sizes) - 1.5
     limit = draw.joined([(0.5, border), (border, border + 1)])
     heights = draw.joined([(reach, reach), (printed.reach, printed.reach)])
@@ -90,6 +93,7 @@ def trade_off(result: UnboundedResult, ours: UnboundedSet) -> go.Figure:
         draw.line(kappa, tail, draw.BOUND, "tail term"),
         draw.tag(ours.half_width, ours.w1_radius, "", draw.ESTIMATE, "chosen box"),
     ]
-    span = 0.005, max(30, 1.5 * (inside + tail).max())
+    span = 0.005, max(30, decades(1.5 * (inside + tail), per_decade=2)[1])
     upward = draw.log_axis("W₁", span, [0.01, 0.1, 1, 10, 100])
-    return draw.figure(traces, draw.axis("half-width κ of the box"), upward, height=340)
+    across = draw.axis("half-width κ of the box", (kappa[0] - 0.2, kappa[-1] + 0.2))
+    return draw.figure(traces, across, upward, height=340)

@@ -14,10 +14,10 @@ from densitylab.densities.truth import Truth
 from densitylab.montecarlo import generator, stream
 from densitylab.progress import tracked
 from densitylab.studies.unbounded import true_distance, true_moment, true_recipe
-from densitylab.views.base import Picture, Standing
+from densitylab.views.base import Handle, Picture, Standing
 from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Choice, Number, Setting
 from densitylab.views.variation import Comparable
-from densitylab.views.wasserstein.stated import ALPHA, RADIUS, between, rounded_up
+from densitylab.views.wasserstein.stated import ALPHA, RADIUS, between
 from densitylab.views.wasserstein.unbounded import figures
 from densitylab.views.words import number, percent
 from densitylab.wasserstein.assumptions import Recipe
@@ -36,6 +36,33 @@ class Terms(NamedTuple):
     half_width: float
     box: float
     tail: float
+
+    @classmethod
+    def of(cls, one: UnboundedSet) -> "Terms":
+        return cls(one.half_width, one.box_term, one.tail_term)
+
+
+class _Experiment(NamedTuple):
+    """All that decides the sets, except for their box."""
+
+    law: Truth
+    n: int
+    seed: int
+    alpha: float
+
+    def sample(self) -> Floats:
+        return self.law.sample(self.n, rng=generator(self.seed))
+
+    def sets(self, x: Floats, half_width: float) -> dict[str, UnboundedSet]:
+        moment, recipe = _class_of(self.law, half_width)
+        return unbounded_sets(
+            x,
+            half_width=half_width,
+            moment=moment,
+            recipe=replace(recipe, alpha=self.alpha),
+            methods=list(_METHODS),
+            rng=stream(0, seed=self.seed),
+        )
 
 
 class UnboundedResult(NamedTuple):
@@ -97,26 +124,14 @@ class Unbounded(Comparable[UnboundedResult]):
     def law(self) -> Truth:
         return known_density(self.density, d=self.d)
 
-    def _sets(self, x: Floats, half_width: float) -> dict[str, UnboundedSet]:
-        moment, recipe = _class_of(self.law, half_width)
-        return unbounded_sets(
-            x,
-            half_width=half_width,
-            moment=moment,
-            recipe=replace(recipe, alpha=self.alpha),
-            methods=list(_METHODS),
-            rng=stream(0, seed=self.seed),
-        )
-
     def run(self) -> UnboundedResult:
         law, kappa = self.law, self.half_width
-        x = law.sample(self.n, rng=generator(self.seed))
-        widths = tracked(sorted({*_HALF_WIDTHS, kappa}), "Building a set in each box")
-        boxes = {width: self._sets(x, width) for width in widths}
-        terms = tuple(
-            Terms(width, sets[self.radius].box_term, sets[self.radius].tail_term)
-            for width, sets in boxes.items()
-        )
+        experiment = _Experiment(law, self.n, self.seed, self.alpha)
+        x = experiment.sample()
+        sets = experiment.sets(x, kappa)
+        by_width = {each.half_width: each for each in _sweep(experiment)[self.radius]}
+        by_width[kappa] = Terms.of(sets[self.radius])
+        terms = tuple(sorted(by_width.values()))
         printed = printed_set(
             x,
             M=law.upper_bound,
@@ -125,7 +140,7 @@ class Unbounded(Comparable[UnboundedResult]):
             constant=self.constant,
             rng=stream(0, seed=self.seed),
         )
-        sets, furthest = boxes[kappa], np.abs(x[:, :2]).max(axis=1)
+        furthest = np.abs(x[:, :2]).max(axis=1)
         strays = thinned(x[(kappa < furthest) & (furthest < figures.IN_SIGHT)], _MOST_STRAYS)
         return UnboundedResult(
             sets, printed, true_distance(sets["honest"], truth=law), terms, strays
@@ -139,12 +154,15 @@ class Unbounded(Comparable[UnboundedResult]):
         left_out = f"The box leaves out {ours.outside:,} of the {self.n:,} points"
         if drawn < ours.outside:
             left_out += f", and the figure shows {drawn} of those"
+        height = self.law.upper_bound / 2 if self.d == 1 else 0
         return {
             "box": Picture(
                 title,
                 figures.box(result, self.law),
                 f"{left_out}. The estimate is zero outside the box, and the radius has a tail "
                 "term that pays for that.",
+                "Drag the box's wall.",
+                handle=Handle("the wall of the box", (self.half_width, height), "half_width"),
             ),
             "radii": Picture(
                 "Radii beside the true distance",
@@ -182,12 +200,15 @@ class Unbounded(Comparable[UnboundedResult]):
 
     def summary(self, result: UnboundedResult) -> str:
         ours, printed = result.sets[self.radius], result.printed
-        verdict = ", which is vacuous: it holds the whole stated class" if ours.vacuous else ""
+        point = (
+            "The ball is vacuous here: it holds every density that the assumptions allow"
+            if ours.vacuous
+            else "The estimate stays in a box, and the radius pays for the tails beyond it"
+        )
         return (
-            f"Our {self.radius} {percent(1 - self.alpha)} ball has W₁ radius "
-            f"{number(ours.w1_radius)}{verdict}. Of that, {number(ours.tail_term, 2)} pays for the "
-            f"tails. The truth lies {between(result.distance, 2)} from the centre, and every law "
-            f"with such tails lies within {rounded_up(ours.reach)}. Theorem 8 as printed gives "
+            f"{point}. Our {self.radius} {percent(1 - self.alpha)} radius in W₁ is "
+            f"{number(ours.w1_radius)}, with {number(ours.tail_term, 2)} for the tails. The truth "
+            f"lies {between(result.distance, 2)} from the centre. Theorem 8 as printed gives "
             f"{number(printed.w1_radius)}, "
             + ("which is vacuous." if printed.vacuous else "with no guarantee.")
         )
@@ -223,6 +244,14 @@ class Unbounded(Comparable[UnboundedResult]):
                 f"conversion to W₁ multiplies the radius by {number(result.printed.factor)}.",
             ),
         ]
+
+
+@lru_cache(maxsize=64)
+def _sweep(experiment: _Experiment) -> dict[str, tuple[Terms, ...]]:
+    """By method, the terms in boxes of every size. They are kept while the box alone changes."""
+    x, widths = experiment.sample(), tracked(_HALF_WIDTHS, "Building a set in each box")
+    boxes = [experiment.sets(x, width) for width in widths]
+    return {method: tuple(Terms.of(sets[method]) for sets in boxes) for method in _METHODS}
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from densitylab.arrays import Floats
-from densitylab.views.base import Picture, Standing
+from densitylab.views.base import Handle, Picture, Standing
 from densitylab.views.settings import (
     DIMENSION,
     MOTION,
@@ -21,16 +21,11 @@ from densitylab.views.settings import (
 )
 from densitylab.views.variation import Comparable
 from densitylab.views.wasserstein.windows import figures
-from densitylab.views.wasserstein.windows.figures import (
-    DIMENSIONS,
-    MAX_D,
-    MAX_R,
-    MAX_S,
-    TARGETS,
-    Place,
-)
+from densitylab.views.wasserstein.windows.figures import DIMENSIONS, MAX_D, USUAL_R, USUAL_S, Place
 from densitylab.views.words import number
 from densitylab.wasserstein.windows import adaptation_limit, estimation_exponent, testing_exponent
+
+_SMOOTHEST = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +68,12 @@ class Windows(Comparable[dict[str, LossWindow]]):
     smoothness: float = SMOOTHNESS.default(
         1.0,
         label="Guaranteed smoothness r",
-        kind=Roughest(0, MAX_R, 0.25),
+        kind=Roughest(0, _SMOOTHEST, 0.25, reach=USUAL_R),
         help="The set must cover every density that is at least this smooth.",
     )
     s: float = Setting(
         "Hoped-for smoothness s",
-        Number(0, MAX_S, 0.25),
+        Number(0, _SMOOTHEST, 0.25, reach=USUAL_S),
         "If the truth happens to be this smooth, the set should shrink as if it had known.",
     ).default(4.0)
     p: float = Setting(
@@ -92,15 +87,20 @@ class Windows(Comparable[dict[str, LossWindow]]):
     loss: str = Setting(
         "Loss in focus",
         Choice({"wasserstein": "Wₚ", "sobolev": "H⁻ᵗ", "lp": "Lₚ", "sup": "L∞"}),
-        "The loss that the summary judges, and whose two exponents are drawn.",
+        "The distance that measures the set: Wasserstein, one between it and L₂, a mean gap, or "
+        "the largest gap. It is drawn beside Lₚ.",
         display_only=True,
     ).default("wasserstein")
     motion: bool = MOTION.default(False)
 
+    @property
+    def place(self) -> Place:
+        return Place(self.d, self.smoothness, self.s)
+
     def run(self) -> dict[str, LossWindow]:
         p, t = number(self.p), number(self.t)
         return {
-            "wasserstein": self._window("Wasserstein", "W<sub>p</sub>"),
+            "wasserstein": self._window("Wasserstein", "Wasserstein"),
             "sobolev": self._window(f"H⁻ᵗ, t = {t}", f"H<sup>−{t}</sup>", loss="sobolev", t=self.t),
             "lp": self._window(f"Lₚ, p = {p}", f"L<sub>{p}</sub>", loss="lp", p=self.p),
             "sup": self._window("L∞", "L<sub>∞</sub>", loss="lp", p=math.inf),
@@ -114,34 +114,36 @@ class Windows(Comparable[dict[str, LossWindow]]):
             label,
             self._verdict(limit),
             limit,
-            (adaptation_limit(0, d, **loss), adaptation_limit(MAX_R, d, **loss)),
+            (adaptation_limit(0, d, **loss), adaptation_limit(self.place.top_r, d, **loss)),
             np.array([adaptation_limit(r, int(k), **loss) - r for k in DIMENSIONS]),
-            np.array([estimation_exponent(s, d, **loss) for s in TARGETS.tolist()]),
+            np.array([estimation_exponent(s, d, **loss) for s in self.place.targets.tolist()]),
             estimation_exponent(self.s, d, **loss),
             testing_exponent(r, d, **loss),
         )
 
     def own_figures(self, result: dict[str, LossWindow]) -> dict[str, Picture]:
-        at, chosen = Place(self.d, self.smoothness, self.s), result[self.loss]
+        at, chosen = self.place, result[self.loss]
+        shown = {self.loss: chosen, "lp": result["lp"]}
         r, s = number(at.r, 6), number(at.s, 6)
+        handle = Handle("the point (r, s)", (at.r, at.s), across="smoothness", upward="s")
         return {
             "map": Picture(
                 f"Where adaptive sets exist, in d = {at.d}",
-                figures.wedges(at, result),
-                "For each loss, adaptive sets exist in the shaded wedge from the diagonal up to "
-                "that loss's line, if it has one. For L∞ the line is the diagonal itself: there is "
-                "no wedge.",
-                points=figures.edge_points(result),
+                figures.wedge(at, shown),
+                "The dot asks for a set that covers at smoothness r and shrinks at the rate of s. "
+                "One exists if the dot is in the shaded wedge, between the diagonal and the loss's "
+                "limit." + (" L∞ has no wedge." if self.loss == "sup" else ""),
+                "Drag the dot.",
+                figures.edge_points(at, shown),
+                handle,
             ),
             "width": Picture(
-                f"Width of the window of adaptation, at r = {number(at.r)}",
-                figures.widths(at, result),
-                "The Wasserstein window is unbounded up to d = 4. Beyond, it narrows but never "
-                "falls below d/(d−4), its width at r = 0. The Lₚ width ignores d, and the L∞ width "
-                "is 0.",
+                f"The window's width, at r = {number(at.r)}",
+                figures.widths(at, shown),
+                self._width_caption(),
                 points=pd.DataFrame(
                     {"dimension d": DIMENSIONS}
-                    | {f"width in {each.name}": each.width_by_d for each in result.values()}
+                    | {f"width in {each.name}": each.width_by_d for each in shown.values()}
                 ),
             ),
             "exponents": Picture(
@@ -152,7 +154,7 @@ class Windows(Comparable[dict[str, LossWindow]]):
                 "not exceed the testing exponent at r. Neither exponent can exceed 1/2.",
                 points=pd.DataFrame(
                     {
-                        "hoped-for smoothness s": TARGETS,
+                        "hoped-for smoothness s": at.targets,
                         "estimation exponent at s": chosen.estimation_by_s,
                         "testing exponent at r": chosen.testing,
                     }
@@ -168,7 +170,25 @@ class Windows(Comparable[dict[str, LossWindow]]):
                     for each in result.values()
                 ),
             ),
+            "all-wedges": Picture(
+                f"The wedges of all four losses, in d = {at.d}",
+                figures.all_wedges(at, result),
+                "For each loss, adaptive sets exist in the shaded wedge from the diagonal up to "
+                "that loss's line, if it has one. For L∞ the line is the diagonal itself: there is "
+                "no wedge.",
+                points=figures.edge_points(at, result),
+                handle=handle,
+            ),
         }
+
+    def _width_caption(self) -> str:
+        focus = {
+            "wasserstein": "Past d = 4 the Wasserstein window narrows, but never below d/(d−4). ",
+            "sobolev": f"The H⁻ᵗ window has a limit only if d is above 4t = {number(4 * self.t)}. ",
+            "lp": "",
+            "sup": "The L∞ window has no width. ",
+        }
+        return f"{focus[self.loss]}The Lₚ width is r/(p−1) in every dimension."
 
     def _verdict(self, limit: float) -> str:
         if self.s <= self.smoothness:
@@ -197,21 +217,21 @@ class Windows(Comparable[dict[str, LossWindow]]):
             "sup": "L∞",
         }
         subject = "Wasserstein set" if self.loss == "wasserstein" else f"set in {names[self.loss]}"
-        claim = f"a {subject} that is honest at r = {r}"
         verdict = {
-            "nothing to adapt to": f"As s = {s} is not above r = {r}, there is nothing to gain",
-            "adapts": f"Yes: {claim} can shrink at the rate of s = {s}",
-            "cannot adapt": f"No: {claim} cannot shrink at the rate of s = {s}",
+            "nothing to adapt to": "As s is not above r, there is nothing to gain",
+            "adapts": f"Yes: a {subject} can cover the rough densities and still shrink at the "
+            "rate of the smooth ones",
+            "cannot adapt": f"No: a {subject} that covers the rough densities cannot shrink at the "
+            "rate of the smooth ones",
         }[chosen.verdict]
         whose = "its window" if self.s > self.smoothness else f"the window of a {subject}"
         flat = np.all(chosen.estimation_by_s == 0.5)
         trivial = " (here the exponent is 1/2 for every s anyway)" if flat else ""
-        order = ("wasserstein", "lp", "sup", "sobolev")
-        first, second, _ = (loss for loss in order if loss != self.loss)
+        other = "wasserstein" if self.loss == "lp" else "lp"
         return (
-            f"{verdict}. In d = {self.d} {whose} {self._end(chosen)}{trivial}. "
-            f"In {names[first]} the window {self._end(result[first])}, and in {names[second]} "
-            f"it {self._end(result[second])}."
+            f"{verdict}. Here r = {r} and s = {s}, and in d = {self.d} {whose} "
+            f"{self._end(chosen)}{trivial}. In {names[other]} the window "
+            f"{self._end(result[other])}."
         )
 
     def _end(self, window: LossWindow) -> str:

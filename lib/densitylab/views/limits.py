@@ -1,0 +1,27 @@
+"""Ends for axes, so far apart that a moving slider seldom takes an axis from one to the next."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from densitylab.views.drawing import round_up
+
+
+def roomy(value: float) -> float:
+    """The next of 1.2, 4, 12, 40, …, for a quantity that ranges over several decades."""
+    decade = 10.0 ** math.floor(math.log10(value))
+    return next(step * decade for step in (1.2, 4, 12) if step * decade >= value)
+
+
+def first_to_hold(value: float, ends: Sequence[float]) -> float:
+    """The first of these ends that `value` does not pass, or else a round number beyond them."""
+    return next((end for end in ends if value <= end), None) or round_up(value)
+
+
+def decades(values: ArrayLike, *, per_decade: int = 1) -> tuple[float, float]:
+    """The ends of a log axis that holds these positive values, at powers of ten or their roots."""
+    powers = per_decade * np.log10(values)
+    low, high = math.floor(powers.min()), math.ceil(powers.max())
+    return 10 ** (low / per_decade), 10 ** (high / per_decade)
