@@ -35,7 +35,7 @@ def dragged(link, name, count=9):
 def scales(figure):
     """The range of each axis that has numbers, and of each scale of colour."""
     layout = figure.layout
-    axes = [name for name in layout if name[1:].startswith("axis")]
+    axes = sorted(name for name in layout if name[1:].startswith("axis"))
     if isinstance(figure.data[0].x[0], str):
         axes.remove("xaxis")
     colours = [(trace.zmin, trace.zmax) for trace in figure.data if trace.type == "heatmap"]
@@ -52,7 +52,8 @@ def scales(figure):
         ("distances?d=2", "shift", 1),
         ("distances?pair=ripple", "frequency", 1),
         ("distances?pair=spike", "width", 4),
-        ("confidence?n=5000", "alpha", 4),
+        ("confidence?n=5000", "B", 3),
+        ("confidence?n=5000", "M", 3),
         ("confidence?n=5000&d=2", "smoothness", 5),
         ("unbounded?n=5000", "half_width", 3),
     ],

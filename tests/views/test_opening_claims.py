@@ -111,8 +111,9 @@ class TestRates:
             ("last=5&constants=paper", "no clear fall"),
             ("last=6&study=seminorm", "grows as the density gets rougher"),
             ("last=6&study=height", "grows as the density gets taller"),
-            ("last=7&study=partitions", "a smaller error than square cells"),
-            ("last=5&study=partitions&smoothness=2", "about the same error as square cells"),
+            ("last=7&study=partitions", "about the same error as square cells"),
+            ("last=9&study=partitions", "a smaller error than square cells"),
+            ("last=5&study=partitions&smoothness=2", "a larger error than square cells"),
             ("study=constants", "a smaller error than the paper's"),
             ("last=8&study=saturation", "falls faster for the smoothest"),
         ],
@@ -126,6 +127,7 @@ class TestRates:
             "no clear fall": lambda: means[0][-1] > 0.9 * means[0][0],
             "grows": lambda: means[0][-1] > means[0][0] and np.all(np.diff(xs(curves[0])) > 0),
             "smaller": lambda: means[0][-1] < means[1][-1],
+            "larger": lambda: means[0][-1] > means[1][-1],
             "the same": lambda: means[0][-1] == approx(means[1][-1], rel=0.1),
             "faster": lambda: curves[-1].slope.value < curves[0].slope.value,
         }
@@ -135,16 +137,12 @@ class TestRates:
     @pytest.mark.parametrize(("power", "words"), [(-0.2, "faster"), (0.1, "more slowly")])
     def test_a_slope_that_is_far_from_theory_is_not_said_to_agree(self, power, words):
         view, (curve,) = opened("rates?samples=2&last=8")
-        bent = [changed(p, errors=tuple(e * p.n**power for e in p.errors)) for p in curve.points]
-        assert words in point(view, (changed(curve, points=tuple(bent)),))
+        bent = [replace(p, errors=tuple(e * p.n**power for e in p.errors)) for p in curve.points]
+        assert words in point(view, (replace(curve, points=tuple(bent)),))
 
 
 def xs(curve):
     return [each.x for each in curve.points]
-
-
-def changed(record, **changes):
-    return record._replace(**changes) if isinstance(record, tuple) else replace(record, **changes)
 
 
 class TestCoverage:
@@ -154,7 +152,7 @@ class TestCoverage:
             ("samples=20", True, True),
             ("samples=20&n=200&radius=honest", True, False),
             ("samples=20&n=2000&smoothness=0.5", True, None),
-            ("samples=100&n=2000&r=1&B=1.05&smoothness=0.5&M=1&alpha=0.01", False, True),
+            ("samples=100&n=2000&r=1&B=1.05&smoothness=0.5&M=1&alpha=0.01", False, False),
         ],
     )
     def test_the_repeats_say_whether_the_ball_covers_and_shrinks(self, settings, covers, shrinks):

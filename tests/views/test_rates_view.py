@@ -42,12 +42,12 @@ def test_each_theorems_line_touches_the_marks_from_its_own_side(settings):
     (curve,) = result
     means = np.array([point.mean for point in curve.points])
     free = np.array([point.limit is None for point in curve.points])
-    lines = [t for name, t in traces(view, result).items() if name.startswith("Theorem")]
+    lines = [t for name, t in traces(view, result).items() if "Theorem" in name]
     assert lines
     for line in lines:
         drawn = np.isfinite(line.y)
         ratios = (means / line.y)[drawn & free if any(drawn & free) else drawn]
-        nearest = ratios.max() if line.name.startswith("Theorem 5") else ratios.min()
+        nearest = ratios.max() if "upper bound (Theorem 5)" in line.name else ratios.min()
         assert nearest == pytest.approx(1)
 
 
@@ -55,7 +55,7 @@ def test_a_theorem_that_applies_nowhere_has_no_line():
     view, result = shown(study="wide", last=7)
     thin = replace(result[0], points=result[0].points[:2])
     assert all(point.second_regime for point in thin.points)
-    assert not any(name.startswith("Theorem 6") for name in traces(view, (thin,)))
+    assert not any("Theorem 6" in name for name in traces(view, (thin,)))
     assert "in its first regime" in view.summary((thin,))
 
 

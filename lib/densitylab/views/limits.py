@@ -11,8 +11,9 @@ from densitylab.views.drawing import round_up
 
 def roomy(value: float) -> float:
     """The next of 1.2, 4, 12, 40, …, for a quantity that ranges over several decades."""
-    decade = 10.0 ** math.floor(math.log10(value))
-    return next(step * decade for step in (1.2, 4, 12) if step * decade >= value)
+    power = math.floor(math.log10(value))
+    ends = (float(f"{step}e{power}") for step in (1.2, 4, 12))
+    return next(end for end in ends if end >= value)
 
 
 def first_to_hold(value: float, ends: Sequence[float]) -> float:

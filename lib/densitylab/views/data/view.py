@@ -21,8 +21,8 @@ from densitylab.samples.table import Table
 from densitylab.supnorm.fit import SupNormFit, fit_prepared
 from densitylab.supnorm.tournament import Tournament
 from densitylab.views.base import Picture, Standing, View
-from densitylab.views.data.deferred import DeferredPictures
 from densitylab.views.data.figures import Margin, criterion_picture, estimate_pictures
+from densitylab.views.deferred import DeferredPictures
 from densitylab.views.settings import SEED, Choice, Flag, FreeText, Limits, Number, Setting
 from densitylab.views.supnorm.criterion import Levels
 from densitylab.views.supnorm.fitted import KEPT_POINTS, Backdrop

@@ -120,7 +120,7 @@ class Kappa(Comparable[KappaResult]):
                 "put that floor at 1/2 and 9/16."
             )
         else:
-            caption += "Proposition 4 gives no floor at degree 0."
+            caption += "At degree 0 it is 1/(1 + h), and Proposition 4 gives no floor."
         return Picture(
             f"κ against h, at {self._kind_of_degree()} {self.degree} in d = {self.d}",
             figures.curve(curve, bound, choices, result.worst, span),
@@ -146,11 +146,11 @@ class Kappa(Comparable[KappaResult]):
         promise = (
             f"Proposition 4 promises at least {number(float(self._bound(self.u, self.degree)))}."
             if self.degree
-            else "Proposition 4 does not cover degree 0, where κ = 1/(1 + u)."
+            else "Proposition 4 does not cover degree 0."
         )
         return (
-            "Boxes see only part of a peak, and the smaller h is, the more they see. With h at "
-            f"{number(self.u)} cell volumes, every polynomial of {self._kind_of_degree()} "
+            "Boxes see only part of a peak, and the smaller h is, the more they see. With h = "
+            f"{number(self.u)} on a unit cell, every polynomial of {self._kind_of_degree()} "
             f"{self.degree} in d = {self.d} shows a share κ = {kappa} of its height, or more, in "
             f"some box. {promise}"
         )

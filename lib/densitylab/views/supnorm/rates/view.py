@@ -12,8 +12,8 @@ from densitylab.studies.rates import MAX_ATOMS, Arm, ErrorCurve, Limit, RateTria
 from densitylab.views.base import Picture, Standing, Study
 from densitylab.views.settings import DIMENSION, SEED, Choice, Setting, Whole, spell
 from densitylab.views.supnorm.rates import figures
-from densitylab.views.supnorm.rates.opening import opening
 from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DEGREE, DENSITY, Sampled
+from densitylab.views.supnorm.trends import opening
 from densitylab.views.words import number
 
 Curves = tuple[ErrorCurve, ...]

@@ -76,10 +76,10 @@ def disc(loss: float, ball: ConfidenceSet) -> go.Figure:
     ]
     reach = roomy(1.05 * max(ball.radius, loss))
     span, ticks = (-reach, reach), [reach * k / 2 for k in range(-2, 3)]
-    scale = {"tickvals": ticks, "ticktext": [number(abs(tick)) for tick in ticks], "tickangle": 0}
+    scale: draw.Trace = {"tickvals": ticks, "ticktext": [number(abs(tick)) for tick in ticks]}
     return draw.figure(
         traces,
-        draw.axis("distance from the estimate", span, constrain="domain", **scale),
+        draw.axis("distance from the estimate", span, constrain="domain", tickangle=0, **scale),
         draw.axis("", span, visible=False, scaleanchor="x", constrain="domain"),
         showlegend=False,
         margin={"l": 24, "r": 24, "t": 32, "b": 58},

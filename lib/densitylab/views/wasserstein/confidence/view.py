@@ -126,7 +126,7 @@ class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
     def _fit(self, result: ConfidenceResult) -> Picture:
         figure, points = figures.fit(result, result.balls[self.radius])
         if not result.edge:
-            title = "The estimate, and the truth that it aims at"
+            title = "The estimate and the truth"
             caption = (
                 "The estimate is the centre of the confidence ball. It uses half of the sample, "
                 "and only the wavelet levels that stand out from the noise."

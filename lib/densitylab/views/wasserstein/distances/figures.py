@@ -90,7 +90,7 @@ def _outline(values: Floats) -> tuple[Floats, Floats]:
     steps = np.diff(values)
     sloping, waves = np.flatnonzero(steps), np.count_nonzero((steps[:-1] > 0) & (steps[1:] <= 0))
     corners = np.flatnonzero(np.diff(steps == 0)) + 1
-    stride = max(len(sloping) // max(_CURVE_POINTS, _WAVE_POINTS * waves), 1)
+    stride = max(len(sloping) // max(_CURVE_POINTS, _WAVE_POINTS * int(waves)), 1)
     drawn = np.unique(np.r_[0, values.argmax(), len(steps), corners, sloping[::stride]])
     return (drawn + 0.5) / len(values), values[drawn]
 

@@ -309,5 +309,7 @@ class Distances(Comparable[DistancesResult]):
 def _sweep(study: PairStudy) -> tuple[Measured, ...]:
     """The knob from end to end. It is kept, since moving the knob does not change it."""
     kind = _knob_range(_FAMILIES[study.pair].knob, study.d)
-    stops = {kind.nearest(x) or x for x in np.geomspace(kind.low, kind.high, _SWEEP_POINTS)}
+    # One more near the top, where mass starts to go the other way round and W₁ bends.
+    places = *np.geomspace(kind.low, kind.high, _SWEEP_POINTS), 0.8 * kind.high
+    stops = {kind.nearest(x) or x for x in places}
     return tuple(map(study.measure, sorted(stops)))

@@ -74,10 +74,10 @@ def _wedge(at: Place, loss: str, window: LossWindow, **style: Any) -> draw.Trace
     # The fill closes the line along the diagonal. Its upright sides lie just beyond the axes.
     shares = np.array([-0.01, 1.01])
     beyond, heights = shares * at.top_r, start + shares * (end - start)
-    outline = [beyond[0], *beyond, beyond[1]], [beyond[0], *heights, beyond[1]]
+    x, y = beyond.repeat(2), [beyond[0], *heights, beyond[1]]
     name = window.label + (": no limit" if math.isinf(window.limit) else "")
     fill = {"fill": "toself", "fillcolor": role.tint(0.16), "hoverinfo": "skip"}
-    return draw.line(*outline, role, name, **fill, **style)
+    return draw.line(x, y, role, name, **fill, **style)
 
 
 def _point(at: Place) -> draw.Trace:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from densitylab.studies.rates import ErrorCurve
 
-CLOSE_SLOPES = 0.03
+_CLOSE_SLOPES = 0.03
 """Slopes this close, or within the measured one's margin, are called alike."""
-CLEAR_RATIO = 1.1
+_CLEAR_RATIO = 1.1
 """One error is called larger than another if it is at least this many times as large."""
 
 _HARDER = {"seminorm": "rougher", "height": "taller"}
@@ -27,9 +27,9 @@ def opening(study: str, curves: Sequence[ErrorCurve]) -> str:
         return "One mark gives the worst error at one place, which is too little for a rate."
     first, last = curve.points[0].mean, curve.points[-1].mean
     if study in _HARDER:
-        grows = "grows" if last > CLEAR_RATIO * first else "shows no clear growth"
+        grows = "grows" if last > _CLEAR_RATIO * first else "shows no clear growth"
         return f"The worst error {grows} as the density gets {_HARDER[study]}."
-    if first < CLEAR_RATIO * last:
+    if first < _CLEAR_RATIO * last:
         return "Over these sample sizes, the worst error shows no clear fall."
     return f"The worst error falls as the sample grows{_pace(curve)}."
 
@@ -38,7 +38,7 @@ def _pace(curve: ErrorCurve) -> str:
     if curve.slope is None:
         return ""
     gap = curve.slope.value - curve.exponent
-    if abs(gap) <= max(CLOSE_SLOPES, curve.slope.margin):
+    if abs(gap) <= max(_CLOSE_SLOPES, curve.slope.margin):
         return ", at a rate that agrees with theory"
     return f", and here {'faster' if gap < 0 else 'more slowly'} than the rate of theory"
 
@@ -53,7 +53,7 @@ def _ratio(first: ErrorCurve, second: ErrorCurve) -> float | None:
 def _contest(ours: str, theirs: str, first: ErrorCurve, second: ErrorCurve) -> str:
     if (ratio := _ratio(first, second)) is None:
         return f"{ours} are set against {theirs}."
-    if 1 / CLEAR_RATIO < ratio < CLEAR_RATIO:
+    if 1 / _CLEAR_RATIO < ratio < _CLEAR_RATIO:
         return f"{ours} end with about the same error as {theirs}."
     return f"{ours} end with a {'smaller' if ratio > 1 else 'larger'} error than {theirs}."
 
@@ -61,6 +61,6 @@ def _contest(ours: str, theirs: str, first: ErrorCurve, second: ErrorCurve) -> s
 def _saturation(roughest: ErrorCurve, smoothest: ErrorCurve) -> str:
     if roughest.slope is None or smoothest.slope is None:
         return "Each curve follows the worst error for one smoothness, as the sample grows."
-    if smoothest.slope.value < roughest.slope.value - CLOSE_SLOPES:
+    if smoothest.slope.value < roughest.slope.value - _CLOSE_SLOPES:
         return "The error falls faster for the smoothest density than for the roughest."
     return "Here the error falls little or no faster for the smoothest density than the roughest."
