@@ -64,9 +64,9 @@ class TestWindows:
         view = Windows(d=d, smoothness=r, s=s, loss=loss)
         pictures = view.figures(result := view.run())
         figure = pictures["map"].figure
-        wedge, dot = figure.data[0], figure.data[-1]
+        wedge, verdict = figure.data[0], figure.layout.annotations[0]
         inside = r < s <= np.interp(r, wedge.x[1:3], wedge.y[1:3]) - 1e-9
-        assert point(view, result).startswith("Yes") == inside == ("adapts" in dot.text)
+        assert point(view, result).startswith("Yes") == inside == ("adapts" in verdict.text)
         assert r <= figure.layout.xaxis.range[1]
         assert max(r, s) <= figure.layout.yaxis.range[1]
         for name in ("exponents", "verdicts"):

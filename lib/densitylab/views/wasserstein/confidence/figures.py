@@ -66,13 +66,14 @@ def disc(loss: float, ball: ConfidenceSet) -> go.Figure:
     turn, role = np.linspace(0, math.tau, 73), ROLES[ball.parts.method]
     rim = ball.radius * np.cos(turn), ball.radius * np.sin(turn)
     fill = {"fill": "toself", "fillcolor": role.tint(0.16), "line_dash": "solid"}
-    words = {"mode": "markers+text", "marker_size": 9}
     traces = [
         draw.line(*rim, role, "edge of the ball", hoverinfo="skip", **fill),
-        draw.marks([0], [0], draw.ESTIMATE, "estimate", text="estimate ", **words)
-        | {"textposition": "middle left"},
-        draw.marks([loss], [0], draw.TRUTH, "truth", text="truth", **words)
-        | {"textposition": "top right", "marker_line": {"width": 2.5}},
+        draw.marks([0], [0], draw.ESTIMATE, "estimate", marker_size=9),
+        draw.marks([loss], [0], draw.TRUTH, "truth", marker_size=9, marker_line={"width": 2.5}),
+    ]
+    labels = [
+        draw.label(0, 0, "estimate", xanchor="right", xshift=-6),
+        draw.label(loss, 0, "truth", yanchor="bottom", xshift=10, yshift=6),
     ]
     reach = roomy(1.05 * max(ball.radius, loss))
     span, ticks = (-reach, reach), [reach * k / 2 for k in range(-2, 3)]
@@ -81,6 +82,7 @@ def disc(loss: float, ball: ConfidenceSet) -> go.Figure:
         traces,
         draw.axis("distance from the estimate", span, constrain="domain", tickangle=0, **scale),
         draw.axis("", span, visible=False, scaleanchor="x", constrain="domain"),
+        annotations=labels,
         showlegend=False,
         margin={"l": 24, "r": 24, "t": 32, "b": 58},
     )

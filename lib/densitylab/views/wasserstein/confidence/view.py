@@ -134,8 +134,7 @@ class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
             if self.d > 2:
                 title = "Estimate and truth: the marginal of x₁"
                 caption += " The other axes are integrated out."
-            hint = "Choose “Ball's edge” to see what else the ball holds." if self.d <= 2 else ""
-            return Picture(title, figure, caption, hint, points)
+            return Picture(title, figure, caption, points=points)
         caption = (
             "Each ripple moves the estimate by exactly one radius, along the wavelets of one "
             "level. The less a level weighs in the norm, the larger its ripple."

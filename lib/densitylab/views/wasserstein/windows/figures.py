@@ -48,19 +48,15 @@ class Place(NamedTuple):
 
 def wedge(at: Place, shown: dict[str, LossWindow]) -> go.Figure:
     """The wedge of the first loss, with its verdict beside the point, and that of any second."""
-    focus = next(iter(shown.values()))
-    side = "left" if at.r > 0.65 * at.top_r else "right"
-    place = f"{'top' if at.s < 0.05 * at.top_s else 'middle'} {side}"
-    verdict = {"mode": "markers+text", "text": f" <b>{focus.verdict}</b> ", "textposition": place}
-    traces = [
-        *(_wedge(at, loss, window, showlegend=False) for loss, window in shown.items()),
-        _point(at) | verdict,
-    ]
+    traces = [_wedge(at, loss, window, showlegend=False) for loss, window in shown.items()]
     labels = [
         _edge_label(at, window, share)
         for window, share in zip(shown.values(), (0.62, 0.98), strict=False)
     ]
-    return _plane(at, traces, labels)
+    side, shift = ("right", -14) if at.r > 0.65 * at.top_r else ("left", 14)
+    place = {"xanchor": side, "xshift": shift, "yshift": 10 if at.s < 0.04 * at.top_s else 0}
+    verdict = draw.label(at.r, at.s, f"<b>{next(iter(shown.values())).verdict}</b>", **place)
+    return _plane(at, [*traces, _point(at)], [verdict, *labels])
 
 
 def all_wedges(at: Place, result: dict[str, LossWindow]) -> go.Figure:
