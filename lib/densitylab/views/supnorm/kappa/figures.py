@@ -51,7 +51,7 @@ def all_degrees(
     for degree, kappa in enumerate(kappas):
         style = {"line_width": 4 if degree == chosen else 1.5, "showlegend": False}
         traces.append(draw.line(kappa.u, kappa.kappa, draw.ESTIMATE, f"degree {degree}", **style))
-        height = 0.8 - 0.17 * degree  # staggered, since the curves run close together
+        height = 0.9 - 0.13 * degree  # staggered, since the curves run close together
         place = 10 ** _log_u_at(height, kappa.u, kappa.kappa)
         tags.append(draw.tag(place, height, str(degree), draw.ESTIMATE))
     return draw.figure([*traces, *tags, _dot(worst)], *_axes(worst, span))

@@ -82,7 +82,9 @@ def _point(at: Place) -> draw.Trace:
 
 
 def _plane(at: Place, traces: list[draw.Trace], labels: list[dict[str, Any]]) -> go.Figure:
-    below = draw.label(at.top_r, 0, "s ≤ r: nothing to gain", xanchor="right", yanchor="bottom")
+    # It gives way to the dot, when that is below the diagonal.
+    corner = {"xanchor": "right", "yanchor": "bottom", "visible": at.s > at.r}
+    below = draw.label(at.top_r, 0, "s ≤ r: nothing to gain", **corner)
     return draw.figure(
         traces,
         draw.axis("guaranteed smoothness r", (0, at.top_r)),
