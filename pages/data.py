@@ -40,11 +40,12 @@ def popover() -> None:
         controls()
 
 
-if not projector.is_on():
+buttons = popover if projector.is_on() else None
+if not buttons:
     with st.sidebar:
         controls()
 
-with framed(view, own.complaints, partial(source, own), popover, partial(refuse, own)) as page:
+with framed(view, own.complaints, partial(source, own), buttons, partial(refuse, own)) as page:
     if "averaged" in page.pictures:
         page.side_by_side("cells", "averaged")
         if "confidence" in page.pictures:

@@ -50,11 +50,13 @@ function patch(node, changes) {
   }
 }
 
-// On a projector, the charts of the first row fill the screen down to its foot.
-function height(node, wanted, isLarge) {
+// On a projector, the charts of the first row fill the screen down to its foot. A lesson's chart
+// grows on any tall screen, and leaves room for its caption.
+function height(node, wanted, { large, screen }) {
   const page = node.closest("[data-testid=stMainBlockContainer]");
   const room = innerHeight - 8 - (node.getBoundingClientRect().top - page.getBoundingClientRect().top);
-  return Math.floor(isLarge && room > 220 ? room : wanted);
+  if (large && room > 220) return Math.floor(room);
+  return screen ? Math.floor(Math.max(wanted, Math.min(room - 170, 0.8 * node.clientWidth))) : wanted;
 }
 
 const place = ({ x, y, z }) => [x, y, z].map((value) => Number(value.toFixed(2)));
@@ -101,7 +103,7 @@ class Chart {
     const figure = JSON.parse(picture.figure);
     const { layout } = figure;
     const narrow = node.clientWidth < NARROW && layout.meta?.narrow;
-    const size = { width: node.clientWidth, height: narrow?.layout?.height ?? height(node, layout.height, given.large) };
+    const size = { width: node.clientWidth, height: narrow?.layout?.height ?? height(node, layout.height, given) };
     if (narrow) patch(figure, structuredClone(narrow));
     this.scales = holdScales(figure, isScene ? this.scales : undefined);
     const { handle } = picture;

@@ -1,7 +1,7 @@
 """The frame that every view's page has, with its progress bar, and a player of samples."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -42,7 +42,7 @@ _FIRST_SECONDS, _LATER_SECONDS = 0.5, 0.25
 class Page(Generic[Result]):
     view: View[Result]
     stage: Stage[Result]
-    pictures: dict[str, Picture]
+    pictures: Mapping[str, Picture]
 
     @property
     def result(self) -> Result:

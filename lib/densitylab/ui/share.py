@@ -2,6 +2,7 @@
 
 import secrets
 from base64 import b64encode
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 from urllib.parse import urljoin
@@ -25,7 +26,7 @@ from densitylab.views.codec import to_link
 _ICON = ":material/download:"
 
 
-def share_panel(view: View[Result], stage: Stage[Result], pictures: dict[str, Picture]) -> None:
+def share_panel(view: View[Result], stage: Stage[Result], pictures: Mapping[str, Picture]) -> None:
     panel = st.expander(
         "Share, export and cite", icon=":material/share:", key="share", on_change="rerun"
     )
@@ -70,7 +71,7 @@ def _offer_pasted(digest: str) -> None:
         plain("The Python snippet and the command read that file.", "caption")
 
 
-def _choose_picture(address: str, pictures: dict[str, Picture]) -> str:
+def _choose_picture(address: str, pictures: Mapping[str, Picture]) -> str:
     chosen: dict[str, str] = st.session_state.setdefault("exported", {})
     name = chosen[address] if chosen.get(address) in pictures else next(iter(pictures))
     mirror(

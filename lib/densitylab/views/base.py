@@ -112,7 +112,7 @@ class View(ABC, Generic[Result]):
         yield Stage(self.run(), 1.0)
 
     @abstractmethod
-    def figures(self, result: Result) -> dict[str, Picture]:
+    def figures(self, result: Result) -> Mapping[str, Picture]:
         """The pictures by name, the main one first."""
 
     @abstractmethod

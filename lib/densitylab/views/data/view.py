@@ -342,7 +342,7 @@ class Data(View[DataResult]):
             remedy = f"These data are too concentrated for any {conflict.setting} on offer."
         return f"{conflict.finding} {NO_GUARANTEE} {remedy}"
 
-    def figures(self, result: DataResult) -> Mapping[str, Picture]:  # type: ignore[override]
+    def figures(self, result: DataResult) -> Mapping[str, Picture]:
         """The criterion takes seconds for a large file, so it waits until it is asked for."""
         return DeferredPictures(
             {

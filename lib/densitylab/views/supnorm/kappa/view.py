@@ -73,7 +73,7 @@ class Kappa(Comparable[KappaResult]):
     motion: bool = MOTION.default(False)
 
     def unused(self) -> set[str]:
-        return {1: {"total", "position"}, 2: {"position"}, 3: set()}[self.d]
+        return super().unused() | {1: {"total", "position"}, 2: {"position"}, 3: set()}[self.d]
 
     def run(self) -> KappaResult:
         degree, total = (self.degree,) * self.d, self.total and self.d > 1

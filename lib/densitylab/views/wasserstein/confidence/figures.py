@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -27,7 +27,14 @@ _CURVE_BITS, _MAP_BITS = 9, 6
 _HEIGHTS = (2, 3, 6)
 
 
-def fit(result: ConfidenceResult, ball: ConfidenceSet) -> tuple[go.Figure, pd.DataFrame | None]:
+def marginal_curve(series: Series) -> tuple[Floats, Floats]:
+    values = _cells(series, 1)
+    return cell_centres(len(values), d=1)[:, 0], values
+
+
+def fit(
+    result: ConfidenceResult, ball: ConfidenceSet, earlier: Sequence[tuple[Floats, Floats]]
+) -> tuple[go.Figure, pd.DataFrame | None]:
     """Estimate, truth and any functions on the ball's edge, which in d = 2 replace the truth.
 
     The maps of d = 2 share their axes' titles, so they come with a table.
@@ -50,11 +57,12 @@ def fit(result: ConfidenceResult, ball: ConfidenceSet) -> tuple[go.Figure, pd.Da
         for (name, values), role in zip(rim.items(), roles, strict=False)
     ]
     traces = [
+        *draw.ghosts(earlier),
         *edges[::-1],
         draw.line(x, truth, draw.TRUTH, "truth", line_width=2),
         draw.line(x, centre, draw.ESTIMATE, "estimate", line_width=3),
     ]
-    every = np.concatenate([truth, centre, *rim.values()])
+    every = np.concatenate([truth, centre, *rim.values(), *(y for _, y in earlier)])
     span = min(0, np.floor(2 * every.min()) / 2), first_to_hold(every.max(), _HEIGHTS)
     across = draw.axis("x" if ball.centre.basis.d == 1 else "x₁", (0, 1))
     upward = draw.axis("density", span)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from densitylab.arrays import Floats
 from densitylab.densities.catalogue import titles
 from densitylab.densities.truth import Truth
 from densitylab.montecarlo import generator
 from densitylab.views.base import Picture, Standing
 from densitylab.views.settings import Choice, Number, Setting
-from densitylab.views.variation import Comparable
+from densitylab.views.variation import Resampled
 from densitylab.views.wasserstein.confidence import figures
 from densitylab.views.wasserstein.stated import NAMES, NO_GUARANTEE, Stated, advice, stops, vacuity
 from densitylab.views.words import number, percent
@@ -33,7 +34,7 @@ class ConfidenceResult(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
+class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
     address = "confidence"
     title = "One confidence set, taken apart"
     source = (
@@ -71,14 +72,19 @@ class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
 
     def unused(self) -> set[str]:
         idle = {"smoothness": self.density != "cascade", "show": self.d > 2}
-        return {name for name, is_idle in idle.items() if is_idle}
+        idle["earlier"] = self.d == 2
+        return super().unused() | {name for name, is_idle in idle.items() if is_idle}
+
+    def _sets(self) -> tuple[Truth, Mapping[str, ConfidenceSet]]:
+        truth, rng = self.truth(self.density, self.smoothness), generator(self.seed)
+        sample = truth.sample(self.n, rng=rng)
+        return truth, confidence_sets(sample, recipe=self.recipe(m=self.m), rng=rng)
+
+    def _curve(self) -> tuple[Floats, Floats]:
+        return figures.marginal_curve(self._sets()[1][self.radius].centre)
 
     def run(self) -> ConfidenceResult:
-        truth = self.truth(self.density, self.smoothness)
-        rng = generator(self.seed)
-        balls = confidence_sets(
-            truth.sample(self.n, rng=rng), recipe=self.recipe(m=self.m), rng=rng
-        )
+        truth, balls = self._sets()
         ball = balls[self.radius]
         edge = _edge_points(ball, self.seed) if self.d <= 2 and self.show == "edge" else ()
         w2_radius = ball.w2_radius if self.m <= truth.lower_bound else None
@@ -124,7 +130,8 @@ class Confidence(Comparable[ConfidenceResult], Stated[ConfidenceResult]):
         }
 
     def _fit(self, result: ConfidenceResult) -> Picture:
-        figure, points = figures.fit(result, result.balls[self.radius])
+        earlier = self.earlier_fits(Confidence._curve)
+        figure, points = figures.fit(result, result.balls[self.radius], earlier)
         if not result.edge:
             title = "The estimate and the truth"
             caption = (

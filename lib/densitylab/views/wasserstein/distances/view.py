@@ -187,7 +187,8 @@ class Distances(Comparable[DistancesResult]):
         return _FAMILIES[self.pair].knob
 
     def unused(self) -> set[str]:
-        return {"shift", "width", "frequency"} - {self.knob} | ({"p"} if self.d > 1 else set())
+        knobs = {"shift", "width", "frequency"} - {self.knob}
+        return super().unused() | knobs | ({"p"} if self.d > 1 else set())
 
     def run(self) -> DistancesResult:
         study = PairStudy(self.pair, self.d, self.wavelet, self.delta, self.p)

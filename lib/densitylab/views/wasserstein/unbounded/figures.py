@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 import plotly.graph_objects as go
 
-from densitylab.arrays import cell_centres
+from densitylab.arrays import Floats, cell_centres
 from densitylab.densities.truth import Truth
 from densitylab.views import drawing as draw
 from densitylab.views.limits import decades
@@ -26,23 +27,33 @@ _LEFT_OUT = "points left out"
 _CROSS = {"marker_symbol": "x", "marker_size": 6, "cliponaxis": True}
 
 
-def box(result: UnboundedResult, law: Truth) -> go.Figure:
+def _heights(ours: UnboundedSet, shown: int) -> Floats:
+    """The estimate on its cells, as a marginal of the first `shown` axes."""
+    centre = ours.cube.centre.marginal(range(shown))
+    return cell_averages(centre, resolution=max(centre.levels, 1)) / (2 * ours.half_width) ** shown
+
+
+def steps(ours: UnboundedSet) -> tuple[Floats, Floats]:
+    """The outline of the estimate in d = 1."""
+    values = _heights(ours, 1)
+    edges = np.linspace(-ours.half_width, ours.half_width, len(values) + 1)
+    return np.repeat(edges, 2), np.pad(np.repeat(values, 2), 1)
+
+
+def box(result: UnboundedResult, law: Truth, earlier: Sequence[tuple[Floats, Floats]]) -> go.Figure:
     """The estimate in its box, and the points outside. In d = 3, the marginal of two axes."""
     ours, strays, shown = result.sets["honest"], result.strays, min(law.d, 2)
     kappa, marginal = ours.half_width, law.marginal(range(shown))
-    centre = ours.cube.centre.marginal(range(shown))
-    values = cell_averages(centre, resolution=max(centre.levels, 1)) / (2 * kappa) ** shown
+    values = _heights(ours, shown)
     top = draw.round_up(1.1 * marginal.upper_bound)
     if shown == 1:
         x = np.linspace(-IN_SIGHT, IN_SIGHT, 281)
-        edges = np.linspace(-kappa, kappa, len(values) + 1)
         top = max(top, draw.round_up(values.max()))
         walls = draw.joined([end, end] for end in (-kappa, kappa)), draw.joined([[0, top]] * 2)
         traces = [
+            *draw.ghosts(earlier),
             draw.line(x, marginal.pdf(x), draw.TRUTH, "truth", line_width=2),
-            draw.line(
-                np.repeat(edges, 2), np.pad(np.repeat(values, 2), 1), draw.ESTIMATE, "estimate"
-            ),
+            draw.line(*steps(ours), draw.ESTIMATE, "estimate"),
             draw.line(*walls, draw.ORACLE, "walls of the box"),
             draw.marks(strays[:, 0], np.zeros(len(strays)), draw.BOUND, _LEFT_OUT, **_CROSS),
         ]

@@ -16,7 +16,7 @@ from densitylab.progress import tracked
 from densitylab.studies.unbounded import true_distance, true_moment, true_recipe
 from densitylab.views.base import Handle, Picture, Standing
 from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Choice, Number, Setting
-from densitylab.views.variation import Comparable
+from densitylab.views.variation import Resampled
 from densitylab.views.wasserstein.stated import ALPHA, RADIUS, between
 from densitylab.views.wasserstein.unbounded import figures
 from densitylab.views.words import number, percent
@@ -77,7 +77,7 @@ class UnboundedResult(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Unbounded(Comparable[UnboundedResult]):
+class Unbounded(Resampled[UnboundedResult]):
     address = "unbounded"
     title = "Confidence sets on all of space"
     source = (
@@ -124,6 +124,13 @@ class Unbounded(Comparable[UnboundedResult]):
     def law(self) -> Truth:
         return known_density(self.density, d=self.d)
 
+    def unused(self) -> set[str]:
+        return super().unused() | ({"earlier"} if self.d > 1 else set())
+
+    def _curve(self) -> tuple[Floats, Floats]:
+        experiment = _Experiment(self.law, self.n, self.seed, self.alpha)
+        return figures.steps(experiment.sets(experiment.sample(), self.half_width)["honest"])
+
     def run(self) -> UnboundedResult:
         law, kappa = self.law, self.half_width
         experiment = _Experiment(law, self.n, self.seed, self.alpha)
@@ -158,7 +165,7 @@ class Unbounded(Comparable[UnboundedResult]):
         return {
             "box": Picture(
                 title,
-                figures.box(result, self.law),
+                figures.box(result, self.law, self.earlier_fits(Unbounded._curve)),
                 f"{left_out}. The estimate is zero outside the box, and the radius has a tail "
                 "term that pays for that.",
                 "Drag the box's wall.",
