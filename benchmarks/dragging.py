@@ -32,7 +32,7 @@ DRAGS = (
     ("distances?delta=1", "Shift"),
     ("confidence?seed=21", "Sample size"),
     ("unbounded?seed=22", "Sample size"),
-    ("data?confidence=yes", "Bound B"),
+    ("data?confidence=yes", "Assumed norm B"),
     ("?d=2&seed=23", "Sample size"),
     ("kappa?d=2&degree=1", "Resolution h"),
     ("estimator?d=2&seed=24", "Sample size"),

@@ -37,29 +37,31 @@ class Slider {
     Object.assign(this, { label, help, tip, box, play, range, fault });
     label.htmlFor = range.id = `dl-slider-${++sliders}`;
     for (const each of [help, range]) each.setAttribute("aria-describedby", (tip.id = `${range.id}-help`));
-    help.onkeydown = ({ key }) => key === "Escape" && help.blur();
-
-    // A key that is held down changes the value many times, and is released once.
-    const release = () => this.run || player.release(this);
-    range.oninput = () => {
-      this.run = null;
-      this.moveTo(range.valueAsNumber);
-    };
-    range.onkeydown = ({ key }) => (this.isKeyed = /^(Arrow|Page|Home|End)/.test(key));
-    range.onkeyup = range.onblur = () => release((this.isKeyed = false));
-    range.onchange = () => this.isKeyed || release();
-    range.onpointerup = range.onpointercancel = release;
-
-    box.onfocus = () => box.select();
-    box.oninput = () => (this.isTyping = true);
-    box.onblur = () => this.enter();
-    box.onkeydown = ({ key }) => (key === "Enter" ? this.enter() : key === "Escape" && this.dropTyped());
-    play.onclick = () => (this.run ? player.release(this) : this.start());
 
     this.listening = new AbortController();
-    const options = { capture: true, signal: this.listening.signal };
-    addEventListener("click", ({ target }) => target !== play && this.run && this.pause(), options);
-    addEventListener("dl-trip", () => this.dropTyped(), options);
+    const on = (target, events, listener) => {
+      const options = { capture: true, signal: this.listening.signal };
+      for (const event of events.split(" ")) target.addEventListener(event, listener, options);
+    };
+    on(help, "keydown", ({ key }) => key === "Escape" && help.blur());
+
+    // A key that is held down changes the value many times, and is released once.
+    on(range, "input", () => {
+      this.run = null;
+      this.moveTo(range.valueAsNumber);
+    });
+    on(range, "keydown", ({ key }) => (this.isKeyed = /^(Arrow|Page|Home|End)/.test(key)));
+    on(range, "keyup blur pointerdown", () => (this.isKeyed = false));
+    on(range, "keyup blur change pointerup pointercancel", () => this.isKeyed || this.run || player.release(this));
+
+    on(box, "focus", () => box.select());
+    on(box, "input", () => (this.isTyping = true));
+    on(box, "blur", () => this.enter());
+    on(box, "keydown", ({ key }) => (key === "Enter" ? this.enter() : key === "Escape" && this.dropTyped()));
+    on(window, "dl-trip", () => this.dropTyped());
+
+    on(play, "click", () => (this.run ? player.release(this) : this.start()));
+    on(window, "click", ({ target }) => target !== play && this.run && this.pause());
   }
 
   // A setting has one number, or one for each axis.

@@ -136,10 +136,10 @@ def test_a_late_reply_never_replaces_a_newer_picture(page, go):
     expect_shown(page, Estimator(n=1100))
     late = []
     page.route(SCENE, lambda route: late.append(route), times=1)
-    page.keyboard.down("ArrowRight")
-    while not late:
-        page.wait_for_timeout(20)
+    with page.expect_request(SCENE):
+        page.keyboard.down("ArrowRight")
     page.keyboard.down("ArrowLeft")  # back to a value that has been seen
+    page.wait_for_timeout(200)
     with page.expect_response(SCENE):
         late[0].continue_()
     page.wait_for_timeout(300)
@@ -178,7 +178,8 @@ def test_any_value_can_be_typed_and_a_wrong_one_changes_nothing(page, go):
         expect(page.locator(".dl-notice:visible")).to_have_text("Type a number from 0 to 100.")
         expect(box).to_have_value("50")
     go("estimator")
-    box_of(page, "Sample size").fill("12.500")
+    box_of(page, "Sample size").focus()
+    page.keyboard.type("12.500")
     page.keyboard.press("Tab")
     expect_shown(page, Estimator(n=12_500))
 
@@ -278,12 +279,12 @@ def test_an_upload_follows_a_slider_through_its_own_session_alone(page, go):
     upload(page, "mine.csv", "height\n" + "\n".join(map(str, values)))
     expect(page.locator(".dl-summary")).to_contain_text("400")
     page.get_by_test_id("stSidebar").get_by_test_id("stCheckbox").first.click()
-    expect(slider(page, "Bound B")).to_be_visible()
+    expect(slider(page, "Assumed norm B")).to_be_visible()
     at_rest(page)
     asked, left, words = [], page.url, page.locator(".dl-words")
     opening = words.text_content()
     page.on("request", note := lambda request: asked.append(request.url))
-    hold(page, slider(page, "Bound B"), 0.5, 0.9)
+    hold(page, slider(page, "Assumed norm B"), 0.5, 0.9)
     expect(words).not_to_have_text(opening)
     page.wait_for_timeout(1000)
     held = words.text_content()

@@ -14,7 +14,7 @@ from densitylab.ui.mirror import mirror
 from densitylab.ui.slider import slider
 from densitylab.ui.text import plain
 from densitylab.views.base import View
-from densitylab.views.settings import SEEDS, SHARED, Choice, Number, PerAxis, Whole
+from densitylab.views.settings import SEED, SEEDS, SHARED, Choice, Number, PerAxis, Whole
 from densitylab.views.variation import MOST_EARLIER, Comparable, Resampled
 from densitylab.views.words import COORDINATES, number
 
@@ -35,10 +35,11 @@ def control(view: View[Any], name: str, *, plays: bool = True) -> None:
         _options(widget, setting.label, dict(kind.options))
     elif not isinstance(kind, Number):
         widget(st.toggle, setting.label)
-    elif name == "seed":
+    elif kind == SEED.kind:
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             widget(st.number_input, setting.label, min_value=0, max_value=SEEDS - 1)
-            _new_sample(view)
+            if name == "seed":
+                _new_sample(view)
     elif isinstance(kind, Whole) and kind.high - kind.low < _MOST_BUTTONS:
         _options(widget, setting.label, {stop: number(stop) for stop in kind.stops()})
     else:

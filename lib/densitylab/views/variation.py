@@ -60,7 +60,7 @@ class Comparable(View[Result]):
 
     def pin_text(self) -> str:
         """The pin that keeps the present setting, with the place of any slice or cut."""
-        settings, unused = self.settings(), self.unused()
+        settings, unused = self.settings(), {*self.unused(), *VARIATIONS}
 
         def is_kept(name: str) -> bool:
             is_place = isinstance(settings[name].kind_in(self), Number) and name not in unused

@@ -53,7 +53,7 @@ def wedge(at: Place, shown: dict[str, LossWindow]) -> go.Figure:
         _edge_label(at, window, share)
         for window, share in zip(shown.values(), (0.62, 0.98), strict=False)
     ]
-    side, shift = ("right", -14) if at.r > 0.65 * at.top_r else ("left", 14)
+    side, shift = ("right", -28) if at.r > 0.65 * at.top_r else ("left", 28)
     place = {"xanchor": side, "xshift": shift, "yshift": 10 if at.s < 0.04 * at.top_s else 0}
     verdict = draw.label(at.r, at.s, f"<b>{next(iter(shown.values())).verdict}</b>", **place)
     return _plane(at, [*traces, _point(at)], [verdict, *labels])
