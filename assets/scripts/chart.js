@@ -71,7 +71,7 @@ class Chart {
     this.node = element(this.frame, "div", "dl-chart", { role: "figure", chart: this });
     this.placeGrip = newGrip(this.frame, this);
     this.caption = element(parent, "p", "dl-caption");
-    const redraw = () => this.given && this.update();
+    const redraw = () => parent.isConnected && this.update();
     const seen = (entries) => redraw((this.isOffScreen = !entries.at(-1).isIntersecting));
     this.watchers = [new ResizeObserver(redraw), new IntersectionObserver(seen)];
     for (const watcher of this.watchers) watcher.observe(this.node);

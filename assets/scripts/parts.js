@@ -8,16 +8,10 @@ export function component(build) {
   return ({ data, parentElement: parent, setTriggerValue }) => {
     if (!parent.isConnected) return; // the visitor has moved on while this was loading
     const part = (parent.built ??= build(parent));
-    Object.assign(part, { given: data, report: setTriggerValue, source: SOURCES[data.follows] });
+    Object.assign(part, { parent, given: data, report: setTriggerValue, source: SOURCES[data.follows] });
     part.waits = "This study starts again when you let go.";
     player.join(part);
-    return () => {
-      // Streamlit also calls this when newer data has overtaken these, as in a study.
-      if (parent.isConnected) return;
-      player.leave(part);
-      part.dispose?.();
-      parent.built = parent.replaceChildren();
-    };
+    return player.clearUp;
   };
 }
 

@@ -11,7 +11,7 @@ const MOST_KEPT = 40e6; // characters
 const MOST_CHOICES = 50;
 const TOO_HEAVY = "This setting takes too long to follow. Let go to see it.";
 
-const parts = new Set(); // all that is on the page: { given: { heard, picture }, update() }
+const parts = new Set(); // all that is on the page: { parent, given, update(), dispose() }
 const kept = new Map(); // scenes by request, the oldest first
 let choices = []; // releases, numbered. A part has `heard` those up to some number.
 let hold = null;
@@ -29,9 +29,14 @@ export function join(part) {
   markPage();
 }
 
-export function leave(part) {
-  parts.delete(part);
-  if (isHeld(part)) cancel();
+// Forgets the parts that have been taken off the page.
+export function clearUp() {
+  for (const part of parts) {
+    if (part.parent.isConnected) continue;
+    parts.delete(part);
+    if (isHeld(part)) cancel();
+    part.dispose?.();
+  }
   markPage();
 }
 
@@ -151,8 +156,8 @@ function refresh() {
   isDue = true;
   requestAnimationFrame(() => {
     isDue = false;
+    clearUp();
     for (const part of parts) part.update();
-    markPage();
   });
 }
 

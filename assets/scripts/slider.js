@@ -8,7 +8,7 @@ const FORM = `<div class="dl-slider">
   <button type="button" class="dl-help">?</button><span role="tooltip"></span>
   <input type="text" inputmode="decimal" autocomplete="off" enterkeyhint="done">
   <div><button type="button" class="dl-play"></button><input type="range" min="0"></div>
-  <p class="dl-notice" role="status" hidden></p>
+  <p role="status"></p>
 </div>`;
 
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
@@ -78,7 +78,7 @@ class Slider {
   }
 
   moveTo(stop) {
-    this.fault.hidden = true;
+    this.complain("");
     return player.move(this, this.changes(this.given.stops[stop]), stop + 1);
   }
 
@@ -87,15 +87,20 @@ class Slider {
     const { low, high, isWhole } = this.given;
     const value = read(this.box.value, isWhole);
     this.isTyping = false;
-    this.fault.hidden = low <= value && value <= high && (!isWhole || Number.isInteger(value));
-    write(this.fault, `Type a ${isWhole ? "whole " : ""}number from ${spelled(low)} to ${spelled(high)}.`);
-    if (this.fault.hidden) player.choose(this, this.changes(value));
+    const isAllowed = low <= value && value <= high && (!isWhole || Number.isInteger(value));
+    this.complain(isAllowed ? "" : `Type a ${isWhole ? "whole " : ""}number from ${spelled(low)} to ${spelled(high)}.`);
+    if (isAllowed) player.choose(this, this.changes(value));
     this.update();
+  }
+
+  complain(text) {
+    write(this.fault, text);
+    this.fault.className = text && "dl-notice";
   }
 
   dropTyped() {
     this.isTyping = false;
-    this.fault.hidden = true;
+    this.complain("");
     this.update();
   }
 

@@ -47,8 +47,9 @@ def expect_shown(page, view):
     page.wait_for_function(drawn, arg=figures)
 
 
-def entries(page):
-    return page.evaluate("navigation.currentEntry.index")
+def entry(page, back=0):
+    """Which entry of the history this is, or the one so many steps before it."""
+    return page.evaluate(f"navigation.entries()[navigation.currentEntry.index - {back}].key")
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,7 @@ def entries(page):
 )
 def test_pictures_follow_a_held_slider_and_its_release_is_one_entry(page, go, link, label, name):
     go(link)
-    left, before = page.url, entries(page)
+    left, before = page.url, entry(page)
     hold(page, slider(page, label), 0.1, 0.2, 0.35)
     at_hand = slider(page, label).input_value()
     page.wait_for_timeout(100)
@@ -76,7 +77,7 @@ def test_pictures_follow_a_held_slider_and_its_release_is_one_entry(page, go, li
     page.mouse.up()
     at_rest(page)
     assert dl.view(page.url) == view
-    assert entries(page) == before + 1
+    assert entry(page, back=1) == before
     expect_shown(page, view)
     page.go_back()
     expect_shown(page, dl.view(link))
@@ -84,7 +85,7 @@ def test_pictures_follow_a_held_slider_and_its_release_is_one_entry(page, go, li
 
 def test_a_key_that_is_held_down_is_released_once(page, go):
     go("estimator?n=1000")
-    before = entries(page)
+    before = entry(page)
     slider(page, "Sample size").focus()
     for _ in range(3):
         page.keyboard.down("ArrowRight")
@@ -92,7 +93,7 @@ def test_a_key_that_is_held_down_is_released_once(page, go):
     assert page.url.endswith("n=1000")
     page.keyboard.up("ArrowRight")
     expect(page).to_have_url(re.compile("n=1300$"))
-    assert entries(page) == before + 1
+    assert entry(page, back=1) == before
 
 
 def test_a_finger_drags_a_slider(browser, address):
@@ -196,14 +197,14 @@ def test_any_value_can_be_typed_and_a_wrong_one_changes_nothing(page, go):
 )
 def test_a_grip_follows_the_pointer_and_the_arrow_keys(page, go, link, names):
     go(link)
-    grip, before = page.locator(".dl-grip").first, entries(page)
+    grip, before = page.locator(".dl-grip").first, entry(page)
     start, way = grip.bounding_box(), (0, 60) if "section" in names else (-60, 30)
     drag(page, grip, *way)
     page.mouse.up()
     at_rest(page)
     moved = dl.view(page.url)
     assert all(getattr(moved, name) != getattr(dl.view(link), name) for name in names)
-    assert entries(page) == before + 1
+    assert entry(page, back=1) == before
     end = grip.bounding_box()
     assert end["x"] - start["x"] == pytest.approx(way[0], abs=14)
     if "section" in names or "s" in names:
@@ -217,11 +218,11 @@ def test_a_grip_follows_the_pointer_and_the_arrow_keys(page, go, link, names):
 def test_a_stored_link_to_a_moving_picture_is_ready_to_play(page, go):
     go("kappa?v=1&u=0.0002&motion=yes")
     page.emulate_media(reduced_motion="no-preference")
-    before = entries(page)
+    before = entry(page)
     expect(page.locator(".dl-ready")).to_have_accessible_name(re.compile("Play Resolution h"))
     page.locator(".dl-ready").press("Enter")
     expect(page).to_have_url(re.compile("u=0.0001&"))
-    assert entries(page) == before + 1
+    assert entry(page, back=1) == before
     at_rest(page)
     page.locator(".dl-ready").click()  # from the end, it starts again
     expect(page.locator(".dl-summary")).not_to_have_text(summary_of(dl.view(page.url)))
@@ -275,16 +276,16 @@ def test_a_pin_and_earlier_samples_are_in_the_link(page, go):
 
 def test_an_upload_follows_a_slider_through_its_own_session_alone(page, go):
     go("data")
-    values = np.random.default_rng(0).normal(size=400)
+    values = np.random.default_rng(0).random(4000)
     upload(page, "mine.csv", "height\n" + "\n".join(map(str, values)))
-    expect(page.locator(".dl-summary")).to_contain_text("400")
+    expect(page.locator(".dl-summary")).to_contain_text("4,000")
     page.get_by_test_id("stSidebar").get_by_test_id("stCheckbox").first.click()
     expect(slider(page, "Assumed norm B")).to_be_visible()
     at_rest(page)
     asked, left, words = [], page.url, page.locator(".dl-words")
     opening = words.text_content()
     page.on("request", note := lambda request: asked.append(request.url))
-    hold(page, slider(page, "Assumed norm B"), 0.5, 0.9)
+    hold(page, slider(page, "Assumed norm B"), 0.2, 0)
     expect(words).not_to_have_text(opening)
     page.wait_for_timeout(1000)
     held = words.text_content()

@@ -46,7 +46,7 @@ def test_links_stay_in_the_tab_and_back_returns_to_the_entry(page, address):
     expect(page).to_have_url(f"{address}/results?entry=slip-degree-zero")
     page.get_by_role("link", name="See κ = 1/2").click()
     expect(page.locator(CHART).first).to_be_visible()
-    expect(page.locator(".dl-summary")).to_contain_text("κ = 0.5 for degree 0")
+    expect(page.locator(".dl-summary")).to_contain_text("degree 0 in d = 1 shows a share κ = 0.5")
     page.go_back()
     expect_entry(page, "slip-degree-zero")
 
