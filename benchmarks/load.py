@@ -10,7 +10,11 @@ import asyncio
 import random
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlencode
 
 import numpy as np
 
@@ -24,7 +28,11 @@ from websockets.asyncio.client import ClientConnection, connect
 from dashboard import running_server
 
 VISITORS, PAUSE, MOST_SECONDS = 30, 3.0, 900
+DRAG = PAUSE / 3
+"""Seconds of dragging before each change, so that ten visitors are dragging at any time."""
 LESSON = ("lessons", "lesson=cells&at=criterion")
+HEADER = {"X-Densitylab": "scene"}
+SLIDERS = {"kappa": ("u", 1e-4, 100), "windows": ("s", 0.1, 16)}
 HEAVY_STUDY = ("coverage", "samples=500&seed=5")
 
 
@@ -71,13 +79,34 @@ async def once(address: str, page: str, query: str) -> float:
     return 1e3 * (time.perf_counter() - start)
 
 
-async def busy_hall(address: str, seconds: float) -> list[float]:
+def drag(address: str, page: str, query: str, rng: random.Random) -> int:
+    """Ask for one new scene after another, as a held slider does. Give their number."""
+    name, low, high = SLIDERS.get(page, ("n", 50, 100_000))
+    due, count = time.perf_counter() + DRAG, 0
+    with closing(HTTPConnection(address.removeprefix("http://"))) as connection:
+        while time.perf_counter() < due:
+            value = low * (high / low) ** rng.random()
+            changes = f"{name}={round(value) if name == 'n' else value}"
+            asked = {"link": f"{page}?{query}", "changes": changes, "pictures": "main,other"}
+            connection.request("GET", f"/scene.json?{urlencode(asked)}", headers=HEADER)
+            reply = connection.getresponse()
+            count += b'"pictures"' in reply.read()
+            assert reply.status == 200
+    return count
+
+
+async def busy_hall(address: str, seconds: float, scenes: list[int] | None = None) -> list[float]:
+    """With `scenes`, each change follows a drag, whose count of scenes is added to that list."""
+
     async def student(rng: random.Random) -> list[float]:
         times, due = [], time.perf_counter() + rng.uniform(0, PAUSE)
         async with visitor(address) as socket:
             for _ in range(int(seconds / PAUSE)):
                 await asyncio.sleep(max(0, due - time.perf_counter()))
-                times.append(await request(socket, *change(rng)))
+                chosen = change(rng)
+                if scenes is not None:
+                    scenes.append(await asyncio.to_thread(drag, address, *chosen, rng))
+                times.append(await request(socket, *chosen))
                 due += PAUSE
         return times
 
@@ -94,6 +123,7 @@ async def scenarios(address: str, pid: int, seconds: float) -> None:
     def report(name: str, times: list[float]) -> None:
         row(name, len(times), *np.percentile(times, [50, 95, 100]).tolist(), megabytes(pid))
 
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(VISITORS))
     rng = random.Random(0)
     for _ in range(40):
         await once(address, *change(rng))
@@ -103,15 +133,22 @@ async def scenarios(address: str, pid: int, seconds: float) -> None:
     for part in ("first", "second"):
         times = await busy_hall(address, seconds / 2)
         report(f"{VISITORS} visitors, a change every {PAUSE:g} s: {part} {seconds / 2:g} s", times)
+    for part in ("first", "second"):
+        scenes: list[int] = []
+        times = await busy_hall(address, seconds / 2, scenes)
+        pace = f"{np.mean(scenes) / DRAG:.0f} scenes a second each"
+        report(f"the same, ten of them dragging ({pace}): {part} {seconds / 2:g} s", times)
     study = asyncio.create_task(once(address, *HEAVY_STUDY))
-    report("the same for 12 s, while another runs a long study", await busy_hall(address, 12))
+    report(
+        "with no dragging, for 12 s, while another runs a long study", await busy_hall(address, 12)
+    )
     study.cancel()
 
 
 def main(seconds: float = 60) -> None:
     seconds = min(seconds, MOST_SECONDS)
     with running_server() as (address, process):
-        asyncio.run(asyncio.wait_for(scenarios(address, process.pid, seconds), 2 * seconds + 180))
+        asyncio.run(asyncio.wait_for(scenarios(address, process.pid, seconds), 4 * seconds + 180))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from timing import dimensions, header, is_study, milliseconds, row
 # isort: split
 from playwright.sync_api import Page, sync_playwright
 
-from dashboard import CHART, IDLE, launch_chromium, server
+from dashboard import CHART, IDLE, along, launch_chromium, server, slider
 from densitylab.views.registry import VIEWS
 
 REPEATS = 5
@@ -26,20 +26,20 @@ SLIDERS = {
     "distances": ("shift=0.05", "Shift"),
 }
 
-# Each view's slowest settings, from a sweep of d, n, degree, wavelet, density and motion.
+# Each view's slowest settings, from a sweep of d, n, degree, wavelet and density.
 HEAVIEST = (
-    "kappa?d=3&degree=2&total=yes&motion=yes",
+    "kappa?d=3&degree=2&total=yes",
     "partition?d=2&n=1e6&density=mw12",
     "partition?d=3&n=1e6",
     "partition?d=3&n=1e6&constants=paper",
-    "partition?d=3&n=1e6&motion=yes",
     "estimator?d=1&n=1e6&density=mw5&degree=3&penalty=1e-8",
     "estimator?d=3&n=1e6&degree=3",
+    "estimator?d=3&n=1e6&method=averaged",
     "duel?n=1e5&degree=3&density=mw5&step=table",
     "rates?d=3&first=8&last=14&study=saturation&samples=2",
     "bounds?d=1&n=1e14&degree=3&level=7&samples=10",
     "compare?d=1&n=1e6&density=mw5",
-    "windows?motion=yes",
+    "windows?d=50",
     "distances?wavelet=db6&p=2",
     "confidence?d=4&n=1e6&wavelet=db6",
     "confidence?d=6&n=1e6&wavelet=db4",
@@ -76,17 +76,11 @@ WATCH = """selector => {
 QUIET = "() => window.first && performance.now() - window.last > 300"
 
 
-def drag_one_stop(page: Page, label: str) -> None:
-    """A drag is reported on release, whereas Streamlit holds a key press back for a while."""
-    slider = page.get_by_test_id("stSlider").filter(has_text=label).first
-    value = slider.get_by_test_id("stSliderThumbValue")
-    before, box = value.inner_text(), value.locator("..").bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)
-    page.mouse.down()
-    while value.inner_text() == before and x < box["x"] + 300:
-        page.mouse.move(x := x + 3, y)
-    page.mouse.up()
+def click_the_track(page: Page, label: str) -> None:
+    """A little further on each time."""
+    track = slider(page, label)
+    here = int(track.input_value()) / int(track.get_attribute("max") or 1)
+    page.mouse.click(*along(track, here + 0.08))
 
 
 def finish(page: Page) -> None:
@@ -105,7 +99,7 @@ def answer_time(page: Page, *, study: bool = False) -> float:
 
 def time_control(page: Page, address: str) -> float:
     if address in SLIDERS:
-        drag_one_stop(page, SLIDERS[address][1])
+        click_the_track(page, SLIDERS[address][1])
     else:
         page.get_by_role("button", name="New sample").click()
     return answer_time(page, study=is_study(VIEWS[address]))
