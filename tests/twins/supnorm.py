@@ -87,3 +87,12 @@ def winner(table, penalties):
         return max(table[p][q] - penalties[q] for q in range(len(table))) + penalties[p]
 
     return min(range(len(table)), key=lambda p: (round(criterion(p), 9), penalties[p]))
+
+
+def peaks_at_an_edge(models, points):
+    """Among windows at most 1/8 wide, one at an end has 0.85 of the top height."""
+    h = len(points) ** -0.5
+    narrow = [box for model in models for box in windows(model) if volume(box) <= 1 / 8]
+    heights = {box[0]: empirical(points, box) / (volume(box) + h) for box in narrow}
+    at_ends = [height for (start, end), height in heights.items() if start == 0 or end == 1]
+    return bool(narrow) and max(at_ends) >= 0.85 * max(heights.values())

@@ -10,7 +10,7 @@ Minimising it is a Chebyshev fit in each cell, with one design matrix for all ce
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -37,6 +37,11 @@ class Candidate:
     """T_m of the function."""
     delta: float = 0.0
     """No member of the model has a T_m below `statistic - delta`."""
+
+    @cached_property
+    def fullest(self) -> float:
+        """The largest P_n(C) among the model's windows."""
+        return float(self.empirical.max())
 
 
 def fit_models(models: Sequence[Model], masses: Sequence[Floats]) -> list[Candidate]:

@@ -13,13 +13,44 @@ CONSTANTS = ("calibrated", "paper")
 CALIBRATED = {1: (0.7, 1.5), 2: (0.7, 1.0), 3: (1.0, 0.6)}
 """c₁ and c₂ by dimension, as chosen by benchmarks/calibrate.py. Higher d uses those of d = 3."""
 
+AT_AN_EDGE = (0.8, 4.0)
+"""c₁ and c₂ in d = 1, at `EDGE_DEGREES`, for a sample that `peaks_at_an_edge`.
+
+Window means flatten the tip of a peak, so `CALIBRATED` makes up for bias that duels do not see: at
+coarse partitions it is no larger than a duel's noise. A peak at an edge hides no tip. There that
+leniency lets one window's chance excess win, which the fit then extrapolates to the edge.
+"""
+
+EDGE_DEGREES = (1, 2)
+"""A histogram extrapolates nothing. At degree 3, as in d ≥ 2, a higher penalty raises the mean."""
+
+_WIDEST_AT_EDGE = 1 / 8
+_SHARE_OF_PEAK = 0.85
+
 
 def penalties(candidates: Sequence[Candidate], n: int, constants: str) -> Floats:
     """Each candidate's penalty, for a sample of size n."""
     d = len(candidates[0].model.bases)
     if constants == "paper":
         return _paper_penalties(candidates, n, d)
-    return np.dot(CALIBRATED[min(d, 3)], calibrated_terms(candidates, n))
+    degree = candidates[0].model.bases[0].degree
+    at_edge = d == 1 and degree in EDGE_DEGREES and peaks_at_an_edge(candidates, n)
+    return np.dot(AT_AN_EDGE if at_edge else CALIBRATED[min(d, 3)], calibrated_terms(candidates, n))
+
+
+def peaks_at_an_edge(candidates: Sequence[Candidate], n: int) -> bool:
+    """Whether a sample in d = 1 is nearly as high at an end of the box as anywhere.
+
+    Heights are those of Definition 5 at h = 1/√n, which discounts windows of few points. Wide
+    windows are left out, since they reach an end wherever the peak is.
+    """
+    top = at_ends = 0.0
+    for c in candidates:
+        if c.model.window_volume <= _WIDEST_AT_EDGE:
+            scale = c.model.window_volume + 1 / math.sqrt(n)
+            top = max(top, c.fullest / scale)
+            at_ends = max(at_ends, c.empirical.item(0) / scale, c.empirical.item(-1) / scale)
+    return at_ends >= _SHARE_OF_PEAK * top > 0
 
 
 def complexity(n: int, d: int) -> float:
@@ -53,5 +84,5 @@ def _heights(candidates: Sequence[Candidate]) -> tuple[Floats, Floats]:
     """Each h, and the |p̂|_h of Definition 5 for each h (row) over each model's windows (column)."""
     h = np.array([c.model.h for c in candidates])
     volume = np.array([c.model.window_volume for c in candidates])
-    fullest = np.array([c.empirical.max() for c in candidates])
+    fullest = np.array([c.fullest for c in candidates])
     return h, fullest / (volume + h[:, None])
