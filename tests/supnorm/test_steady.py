@@ -61,3 +61,10 @@ def test_which_fits_pay_the_higher_penalty(names, degrees, is_usual):
     tournament = dyadic_tournament(points, n, degrees, "calibrated")
     usual = np.dot(CALIBRATED[len(degrees)], calibrated_terms(tournament.candidates, n))
     assert (tournament.penalties == usual if is_usual else tournament.penalties > usual).all()
+
+
+def test_a_flat_sample_has_no_peak_at_an_edge():
+    points = np.random.default_rng(0).random((5000, 1))
+    assert not peaks_at_an_edge(
+        dyadic_tournament(points, 5000, (1,), "calibrated").candidates, 5000
+    )

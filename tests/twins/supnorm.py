@@ -90,9 +90,10 @@ def winner(table, penalties):
 
 
 def peaks_at_an_edge(models, points):
-    """Among windows at most 1/8 wide, one at an end has 0.85 of the top height."""
+    """Among windows at most 1/8 wide, one at an end has 0.85 of the top height and 1.2 of flat."""
     h = len(points) ** -0.5
     narrow = [box for model in models for box in windows(model) if volume(box) <= 1 / 8]
     heights = {box[0]: empirical(points, box) / (volume(box) + h) for box in narrow}
     at_ends = [height for (start, end), height in heights.items() if start == 0 or end == 1]
-    return bool(narrow) and max(at_ends) >= 0.85 * max(heights.values())
+    needed = [0.85 * height for height in heights.values()] + [1.2 / (1 + 8 * h)]
+    return bool(narrow) and max(at_ends) >= max(needed)

@@ -22,10 +22,11 @@ leniency lets one window's chance excess win, which the fit then extrapolates to
 """
 
 EDGE_DEGREES = (1, 2)
-"""A histogram extrapolates nothing. At degree 3, as in d ≥ 2, a higher penalty raises the mean."""
+"""A histogram extrapolates nothing. Degree 3 gains little, and in d = 2 the mean error rises."""
 
 _WIDEST_AT_EDGE = 1 / 8
 _SHARE_OF_PEAK = 0.85
+_ABOVE_FLAT = 1.2
 
 
 def penalties(candidates: Sequence[Candidate], n: int, constants: str) -> Floats:
@@ -42,15 +43,17 @@ def peaks_at_an_edge(candidates: Sequence[Candidate], n: int) -> bool:
     """Whether a sample in d = 1 is nearly as high at an end of the box as anywhere.
 
     Heights are those of Definition 5 at h = 1/√n, which discounts windows of few points. Wide
-    windows are left out, since they reach an end wherever the peak is.
+    windows are left out, since they reach an end wherever the peak is. A sample that looks flat has
+    no peak: its detail, if any, is finer than these heights show.
     """
-    top = at_ends = 0.0
+    h, top, at_ends = 1 / math.sqrt(n), 0.0, 0.0
     for c in candidates:
         if c.model.window_volume <= _WIDEST_AT_EDGE:
-            scale = c.model.window_volume + 1 / math.sqrt(n)
+            scale = c.model.window_volume + h
             top = max(top, c.fullest / scale)
             at_ends = max(at_ends, c.empirical.item(0) / scale, c.empirical.item(-1) / scale)
-    return at_ends >= _SHARE_OF_PEAK * top > 0
+    flat = _WIDEST_AT_EDGE / (_WIDEST_AT_EDGE + h)
+    return at_ends >= max(_SHARE_OF_PEAK * top, _ABOVE_FLAT * flat)
 
 
 def complexity(n: int, d: int) -> float:
