@@ -59,6 +59,8 @@ function height(node, wanted, { large, screen }) {
   return screen ? Math.floor(Math.max(wanted, Math.min(room - 170, 0.8 * node.clientWidth))) : wanted;
 }
 
+const SIDE_BEAT = 125; // milliseconds
+
 const place = ({ x, y, z }) => [x, y, z].map((value) => Number(value.toFixed(2)));
 
 class Chart {
@@ -71,7 +73,10 @@ class Chart {
     this.node = element(this.frame, "div", "dl-chart", { role: "figure", chart: this });
     this.placeGrip = newGrip(this.frame, this);
     this.caption = element(parent, "p", "dl-caption");
-    const redraw = () => parent.isConnected && this.update();
+    const redraw = (this.redraw = () => {
+      this.scene = null;
+      if (parent.isConnected) this.update();
+    });
     const seen = (entries) => redraw((this.isOffScreen = !entries.at(-1).isIntersecting));
     this.watchers = [new ResizeObserver(redraw), new IntersectionObserver(seen)];
     for (const watcher of this.watchers) watcher.observe(this.node);
@@ -83,7 +88,9 @@ class Chart {
   update() {
     const { given, node } = this;
     const scene = player.sceneFor(this);
-    if (scene && this.isOffScreen) return;
+    this.frame.classList.toggle("dl-outdated", player.isWaiting());
+    if (scene && (scene === this.scene || this.isOffScreen || this.givesWay())) return;
+    this.scene = scene;
     const picture = scene?.pictures[given.picture] ?? given.shown;
     for (const words of [this.title, this.caption]) holdHeight(words, player.isHeld());
     write(this.title, picture.title);
@@ -91,10 +98,19 @@ class Chart {
     // A screen reader names the chart by its title, and describes it by its caption.
     Object.assign(node, { ariaLabel: picture.title, ariaDescription: picture.caption });
     this.table.ariaLabel = `Table of: ${picture.title}`;
-    this.frame.classList.toggle("dl-outdated", player.isWaiting());
     node.style.height ||= `${picture.height}px`;
     if (window.Plotly) this.draw(picture, Boolean(scene));
-    else loadPlotly().then(() => node.isConnected && this.update());
+    else loadPlotly().then(this.redraw);
+  }
+
+  // Drawing is what limits a drag, so the first chart in sight has most of the time.
+  givesWay() {
+    clearTimeout(this.timer);
+    const first = [...document.querySelectorAll(".dl-chart")].find(({ chart }) => !chart.isOffScreen);
+    const early = this.drawnAt + SIDE_BEAT - performance.now();
+    const waits = early > 0 && first !== this.node && player.isHeld() && !player.isHeld(this);
+    if (waits) this.timer = setTimeout(this.redraw, early);
+    return waits;
   }
 
   draw(picture, isScene) {
@@ -111,7 +127,7 @@ class Chart {
     const scales = JSON.stringify([...this.scales]);
     const state = [picture.figure, scales, given.screen, given.large, look.color, size.width, size.height];
     if (state.every((part, k) => part === this.drawn?.[k])) return this.placeGrip();
-    this.drawn = state;
+    Object.assign(this, { drawn: state, drawnAt: performance.now() });
     if (given.large) enlarge(figure);
     if (TOUCH.matches) patch(layout, { dragmode: false, scene: { dragmode: false } });
     node.style.height = `${size.height}px`;

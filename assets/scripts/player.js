@@ -14,6 +14,7 @@ const TOO_HEAVY = "This setting takes too long to follow. Let go to see it.";
 const parts = new Set(); // all that is on the page: { parent, given, update(), dispose() }
 const kept = new Map(); // scenes by request, the oldest first
 let choices = []; // releases, numbered. A part has `heard` those up to some number.
+let nextFrame = Promise.resolve();
 let hold = null;
 let shown = null; // { scene, ticket, until }
 let [latest, tickets, keptSize, isDue] = [0, 0, 0, false];
@@ -150,12 +151,14 @@ function wait(held, reason) {
   refresh();
 }
 
+// Parts are updated at once, but no more than once for each frame of the screen.
 function refresh() {
-  markPage();
   if (isDue) return;
   isDue = true;
-  requestAnimationFrame(() => {
+  markPage();
+  nextFrame.then(() => {
     isDue = false;
+    nextFrame = new Promise(requestAnimationFrame);
     clearUp();
     for (const part of parts) part.update();
   });

@@ -19,7 +19,7 @@ from densitylab.views import drawing as draw
 KEPT_POINTS = 4000
 """How much of a sample a `Backdrop` needs to keep."""
 
-_DRAWN_POINTS = 700
+_DRAWN_POINTS, _RUG_POINTS = 400, 200
 _DRAWN_EDGES = 512
 _WIDE_CELLS = 64
 _CURVE_GROUPS = 2000
@@ -110,7 +110,7 @@ def curves_figure(
     heights = values if smooth is None else np.r_[values, smooth[1]]
     ghosts = [(box.from_unit(0, u), y / box.volume) for u, y in map(ghost_curve, earlier)]
     top = _ceiling(backdrop, np.concatenate([heights, *(y for _, y in ghosts)]))
-    edges, rug = _edges(backdrop, estimate, 0), box.from_unit(0, backdrop.points[:300, 0])
+    edges, rug = _edges(backdrop, estimate, 0), box.from_unit(0, backdrop.points[:_RUG_POINTS, 0])
     reach = (0 if len(edges) < _WIDE_CELLS else 0.95 * top, top)  # Many would hide the curve.
     # The dots of many close lines would merge into level stripes.
     thin = {"line_width": 1, "line_dash": "dot"} if len(edges) < 32 else {"line_width": 0.3}
