@@ -120,7 +120,7 @@ async function ask(held) {
   const scene = await held.control.source(request);
   held.asking = null;
   if (scene) {
-    if (held.control.given.follows !== "session") keep(JSON.stringify(request), scene);
+    keep(JSON.stringify(request), scene);
     show(held, scene, ticket);
   } else if (weight) held.heavyFrom = Math.min(held.heavyFrom, weight);
   if (!scene && ticket > (shown?.ticket ?? 0)) wait(held, TOO_HEAVY);

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 
 from densitylab.views.base import Picture
 
+Deferrable = Mapping[str, Picture | Callable[[], Picture]]
+
 
 class DeferredPictures(Mapping[str, Picture]):
-    """Pictures by name. A slow one is given as a function, which is called at most once."""
+    """Pictures by name. One that is slow, or seldom shown, is given as a function."""
 
-    def __init__(self, pictures: Mapping[str, Picture | Callable[[], Picture]]) -> None:
+    def __init__(self, pictures: Deferrable) -> None:
         self._pictures = dict(pictures)
 
     def __getitem__(self, name: str) -> Picture:

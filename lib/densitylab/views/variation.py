@@ -1,7 +1,7 @@
 """Views that can show another setting, or earlier samples, beside the present one."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, Self, TypeVar
@@ -11,6 +11,7 @@ import pandas as pd
 from densitylab.errors import InputError
 from densitylab.views.base import Picture, Result, View
 from densitylab.views.codec import encode
+from densitylab.views.deferred import DeferredPictures
 from densitylab.views.pairing import Sheet, can_overlay, overlaid, side_by_side
 from densitylab.views.pin import VARIATIONS, Pin, differences, label, spell_pin
 from densitylab.views.points import picture_table
@@ -52,7 +53,7 @@ class Comparable(View[Result]):
         return super().unused() | (set() if self.pin else {"pin_as"})
 
     @abstractmethod
-    def own_figures(self, result: Result) -> dict[str, Picture]:
+    def own_figures(self, result: Result) -> Mapping[str, Picture]:
         """The pictures of the present setting alone."""
 
     def own_notes(self, result: Result) -> list[str]:
@@ -82,20 +83,24 @@ class Comparable(View[Result]):
         defaults: dict[str, Any] = {name: Unset() for name, s in settings if s.display_only}
         return replace(self, **defaults)
 
-    def figures(self, result: Result) -> dict[str, Picture]:
+    def figures(self, result: Result) -> Mapping[str, Picture]:
         pictures, pinned = self.own_figures(result), self.pinned()
         if pinned is None or isinstance(_outcome(pinned.for_running()), _Refusal):
             return pictures
         theirs, ours = differences(pinned, self), differences(self, pinned)
         labels = label("now", ours), label("pinned", theirs)
-        for name, kept in _drawn(self.aligned(pinned, result)).items():
-            if name in pictures:
-                pictures[name] = self._paired(pictures[name], kept, labels)
-        if not (theirs or ours):
-            name, main = next(iter(pictures.items()))
-            hint = f"{main.hint} Now change a setting to compare."
-            pictures[name] = main._replace(hint=hint.strip())
-        return pictures
+        aligned = self.aligned(pinned, result)
+
+        def compared(name: str) -> Picture:
+            picture = pictures[name]
+            if kept := _drawn(aligned, name):
+                picture = self._paired(picture, kept, labels)
+            if not (theirs or ours) and name == next(iter(pictures)):
+                hint = f"{picture.hint} Now change a setting to compare."
+                picture = picture._replace(hint=hint.strip())
+            return picture
+
+        return DeferredPictures({name: partial(compared, name) for name in pictures})
 
     def _paired(self, present: Picture, kept: "_Kept", labels: tuple[str, str]) -> Picture:
         sheet, pinned = Sheet.of(present.figure), kept.picture
@@ -181,9 +186,14 @@ def _outcome(view: Comparable[Any]) -> Any:
 
 
 @lru_cache(maxsize=16)
-def _drawn(view: Comparable[Any]) -> dict[str, _Kept]:
-    pictures = view.own_figures(_outcome(view.for_running()))
-    return {name: _Kept(picture, Sheet.of(picture.figure)) for name, picture in pictures.items()}
+def _pictures(view: Comparable[Any]) -> Mapping[str, Picture]:
+    return view.own_figures(_outcome(view.for_running()))
+
+
+@lru_cache(maxsize=32)
+def _drawn(view: Comparable[Any], name: str) -> _Kept | None:
+    picture = _pictures(view).get(name)
+    return _Kept(picture, Sheet.of(picture.figure)) if picture else None
 
 
 @lru_cache(maxsize=64)

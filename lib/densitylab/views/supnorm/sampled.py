@@ -132,7 +132,8 @@ class Sampled(Comparable[Result], KnownTruth[Result]):
                 "Penalty and choice",
                 "calibrated",
                 "The penalty has the shape of (14), but its constants, its logarithm, h and the "
-                f"windows' size are ours, and no theorem covers them. {departures}",
+                "windows' size are ours, and no theorem covers them. In one dimension, at degrees "
+                f"1 and 2, it is higher if the sample peaks at an edge. {departures}",
             )
         if delta is None:
             return [choice]

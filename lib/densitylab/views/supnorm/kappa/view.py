@@ -1,5 +1,6 @@
 """The settings of the `kappa` view, and its words."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from densitylab.arrays import Floats
 from densitylab.supnorm.kappa import MAX_DEGREE, KappaCurve, WorstCase, kappa_curve, worst_case
 from densitylab.supnorm.proposition4 import kappa_bound, selection_u, single_model_u
 from densitylab.views.base import Handle, Picture, Standing
+from densitylab.views.deferred import Deferrable, DeferredPictures
 from densitylab.views.settings import DIMENSION, MOTION, Flag, Number, Setting, Whole
 from densitylab.views.supnorm.kappa import figures
 from densitylab.views.variation import Comparable
@@ -91,12 +93,12 @@ class Kappa(Comparable[KappaResult]):
         """The r of Proposition 4."""
         return degree if self.total else degree * self.d
 
-    def own_figures(self, result: KappaResult) -> dict[str, Picture]:
+    def own_figures(self, result: KappaResult) -> Mapping[str, Picture]:
         span, worst = (_LEAST_U[self.d], _MOST_U), result.worst
-        return {
+        pictures: Deferrable = {
             "curves": self._curve(result, span),
             "worst": figures.worst_picture(worst, self.position),
-            "degrees": Picture(
+            "degrees": lambda: Picture(
                 f"κ against h for every {self._kind_of_degree()}, in d = {self.d}",
                 figures.all_degrees(result.curves, self.degree, worst, span),
                 "Each curve is numbered by its degree, and the chosen one is thick. A higher "
@@ -104,6 +106,7 @@ class Kappa(Comparable[KappaResult]):
                 handle=self._handle(worst),
             ),
         }
+        return DeferredPictures(pictures)
 
     def _handle(self, worst: WorstCase) -> Handle:
         return Handle("the resolution h", (self.u, worst.kappa), across="u")

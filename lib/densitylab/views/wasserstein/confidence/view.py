@@ -12,6 +12,7 @@ from densitylab.densities.catalogue import titles
 from densitylab.densities.truth import Truth
 from densitylab.montecarlo import generator
 from densitylab.views.base import Picture, Standing
+from densitylab.views.deferred import Deferrable, DeferredPictures
 from densitylab.views.settings import Choice, Number, Setting
 from densitylab.views.variation import Resampled
 from densitylab.views.wasserstein.confidence import figures
@@ -90,9 +91,9 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
         w2_radius = ball.w2_radius if self.m <= truth.lower_bound else None
         return ConfidenceResult(truth, balls, ball.distance(truth), w2_radius, edge)
 
-    def own_figures(self, result: ConfidenceResult) -> dict[str, Picture]:
+    def own_figures(self, result: ConfidenceResult) -> Mapping[str, Picture]:
         ball, name = result.balls[self.radius], NAMES[self.radius]
-        return {
+        pictures: Deferrable = {
             "fit": self._fit(result),
             "ball": Picture(
                 f"The {name} {percent(1 - self.alpha)} ball, to scale",
@@ -104,7 +105,7 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
                 "radius of the estimate.",
                 points=pd.DataFrame({"radius": [ball.radius], "true loss": [result.loss]}),
             ),
-            "radii": Picture(
+            "radii": lambda: Picture(
                 "Three radii beside the true loss",
                 figures.radii(result),
                 "The balls share one centre. Each holds the truth if its radius is at least the "
@@ -112,7 +113,7 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
                 "more than was known without the data.",
                 points=self.table(result)[["method", "radius", "true loss", "vacuous"]],
             ),
-            "levels": Picture(
+            "levels": lambda: Picture(
                 "Which wavelet levels stand out from the noise?",
                 figures.levels(result.truth, ball),
                 "A level's energy is the sum of its squared coefficients. Marks are the energies "
@@ -120,7 +121,7 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
                 f"threshold: here {sum(ball.estimate.kept)} of {len(ball.estimate.kept)}.",
                 points=figures.level_points(result.truth, ball),
             ),
-            "split": Picture(
+            "split": lambda: Picture(
                 f"What the {name} radius is made of",
                 figures.split(ball.parts),
                 "From the second half of the sample, U estimates the squared loss below level "
@@ -128,6 +129,7 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
                 "allows for its error, and G for the levels beyond.",
             ),
         }
+        return DeferredPictures(pictures)
 
     def _fit(self, result: ConfidenceResult) -> Picture:
         earlier = self.earlier_fits(Confidence._curve)

@@ -1,6 +1,6 @@
 """The settings of the `distances` view, the pairs that it offers, and its words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -11,6 +11,7 @@ import pandas as pd
 from densitylab.arrays import Floats, block_means
 from densitylab.studies import pairs
 from densitylab.views.base import Handle, Picture, Standing
+from densitylab.views.deferred import Deferrable, DeferredPictures
 from densitylab.views.settings import DIMENSION, Choice, Number, Setting, Whole
 from densitylab.views.variation import Comparable
 from densitylab.views.wasserstein.distances import figures
@@ -198,7 +199,7 @@ class Distances(Comparable[DistancesResult]):
         plan = transport_plan(start, second=end, p=self.p)
         return DistancesResult(f, g, plan, study.measure(value), _sweep(study))
 
-    def own_figures(self, result: DistancesResult) -> dict[str, Picture]:
+    def own_figures(self, result: DistancesResult) -> Mapping[str, Picture]:
         cost = figures.COSTS[self.p]
 
         def along(title: str, series: Sequence[Measure], caption: str, hint: str = "") -> Picture:
@@ -207,7 +208,7 @@ class Distances(Comparable[DistancesResult]):
             return Picture(title, figure, caption, hint, points)
 
         here = result.here
-        return {
+        pictures: Deferrable = {
             "plan": self._plan(result, cost.name),
             "contrast": Picture(
                 f"Two distances against the {self.knob}",
@@ -218,14 +219,14 @@ class Distances(Comparable[DistancesResult]):
                 points=figures.knob_points(figures.CONTRAST, result.points, self.knob),
                 handle=Handle(f"the {self.knob}", (here.knob, here.distances.w1), self.knob),
             ),
-            "distances": along(
+            "distances": lambda: along(
                 f"Every distance between the two densities as the {self.knob} changes",
                 figures.DISTANCES,
                 f"Marks are at {self.knob} {number(result.here.knob)}, and any shading is an "
                 "interval that holds W₁. Only the curves' shapes can be compared: Lₚ measures "
                 "density, and Wasserstein measures length.",
             ),
-            "comparison": along(
+            "comparison": lambda: along(
                 f"Proposition 1: {cost.name} beside two Besov norms, constants left out",
                 (figures.RIGHT, cost, figures.LEFT),
                 "The constants are unknown, so the order of the curves means nothing. In a smooth "
@@ -234,7 +235,7 @@ class Distances(Comparable[DistancesResult]):
                 "With Haar the first part fails: squeeze two bumps to see it. Haar's widest "
                 "wavelet jumps just between them.",
             ),
-            "bounds": along(
+            "bounds": lambda: along(
                 "From the wavelet norm to Wasserstein, with a known constant",
                 figures.BOUNDS,
                 "Each bound is a multiple of the wavelet norm of f − g. The gap is what a "
@@ -243,6 +244,7 @@ class Distances(Comparable[DistancesResult]):
                 else "There is no bound to draw: it needs δ above 1/2.",
             ),
         }
+        return DeferredPictures(pictures)
 
     def _plan(self, result: DistancesResult, cost: str) -> Picture:
         drawn, mark = (figures.on_circle, "stroke") if self.d == 1 else (figures.on_torus, "arrow")

@@ -15,6 +15,7 @@ from densitylab.montecarlo import generator, stream
 from densitylab.progress import tracked
 from densitylab.studies.unbounded import true_distance, true_moment, true_recipe
 from densitylab.views.base import Handle, Picture, Standing
+from densitylab.views.deferred import Deferrable, DeferredPictures
 from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Choice, Number, Setting
 from densitylab.views.variation import Resampled
 from densitylab.views.wasserstein.stated import ALPHA, RADIUS, between
@@ -153,7 +154,7 @@ class Unbounded(Resampled[UnboundedResult]):
             sets, printed, true_distance(sets["honest"], truth=law), terms, strays
         )
 
-    def own_figures(self, result: UnboundedResult) -> dict[str, Picture]:
+    def own_figures(self, result: UnboundedResult) -> Mapping[str, Picture]:
         ours, drawn = result.sets[self.radius], len(result.strays)
         title = "The estimate in its box"
         if self.d == 3:
@@ -162,7 +163,7 @@ class Unbounded(Resampled[UnboundedResult]):
         if drawn < ours.outside:
             left_out += f", and the figure shows {drawn} of those"
         height = self.law.upper_bound / 2 if self.d == 1 else 0
-        return {
+        pictures: Deferrable = {
             "box": Picture(
                 title,
                 figures.box(result, self.law, self.earlier_fits(Unbounded._curve)),
@@ -179,13 +180,14 @@ class Unbounded(Resampled[UnboundedResult]):
                 "distance from our centre lies between the ends of its whisker.",
                 points=self.table(result),
             ),
-            "terms": Picture(
+            "terms": lambda: Picture(
                 f"How large should the box be? The {self.radius} radius and its two terms",
                 figures.trade_off(result, ours),
                 "The same sample in each box. Picking the lowest point after seeing this curve "
                 "would void the guarantee.",
             ),
         }
+        return DeferredPictures(pictures)
 
     def table(self, result: UnboundedResult) -> pd.DataFrame:
         printed, (low, high) = result.printed, result.distance

@@ -1,6 +1,7 @@
 """The settings, numbers and words of the `windows` view."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from densitylab.arrays import Floats
 from densitylab.views.base import Handle, Picture, Standing
+from densitylab.views.deferred import Deferrable, DeferredPictures
 from densitylab.views.settings import (
     DIMENSION,
     MOTION,
@@ -121,12 +123,12 @@ class Windows(Comparable[dict[str, LossWindow]]):
             testing_exponent(r, d, **loss),
         )
 
-    def own_figures(self, result: dict[str, LossWindow]) -> dict[str, Picture]:
+    def own_figures(self, result: dict[str, LossWindow]) -> Mapping[str, Picture]:
         at, chosen = self.place, result[self.loss]
         shown = {self.loss: chosen, "lp": result["lp"]}
         r, s = number(at.r, 6), number(at.s, 6)
         handle = Handle("the point (r, s)", (at.r, at.s), across="smoothness", upward="s")
-        return {
+        pictures: Deferrable = {
             "map": Picture(
                 f"Where adaptive sets exist, in d = {at.d}",
                 figures.wedge(at, shown),
@@ -146,7 +148,7 @@ class Windows(Comparable[dict[str, LossWindow]]):
                     | {f"width in {each.name}": each.width_by_d for each in shown.values()}
                 ),
             ),
-            "exponents": Picture(
+            "exponents": lambda: Picture(
                 f"Estimation against testing in {chosen.name}, in d = {at.d}",
                 figures.exponents(at, chosen),
                 "An honest set cannot shrink faster than roughness can be detected. So it can "
@@ -160,7 +162,7 @@ class Windows(Comparable[dict[str, LossWindow]]):
                     }
                 ),
             ),
-            "verdicts": Picture(
+            "verdicts": lambda: Picture(
                 f"Can a set adapt? The verdict for d = {at.d}, r = {r}, s = {s}",
                 figures.verdicts(at, result),
                 "Each bar is one loss's window, which starts at r. A set that is honest at r can "
@@ -170,7 +172,7 @@ class Windows(Comparable[dict[str, LossWindow]]):
                     for each in result.values()
                 ),
             ),
-            "all-wedges": Picture(
+            "all-wedges": lambda: Picture(
                 f"The wedges of all four losses, in d = {at.d}",
                 figures.all_wedges(at, result),
                 "For each loss, adaptive sets exist in the shaded wedge from the diagonal up to "
@@ -180,6 +182,7 @@ class Windows(Comparable[dict[str, LossWindow]]):
                 handle=handle,
             ),
         }
+        return DeferredPictures(pictures)
 
     def _width_caption(self) -> str:
         focus = {
