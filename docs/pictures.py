@@ -40,7 +40,7 @@ PAGES = {
     "lessons": ("kappa", "worst"),
     "results": ("duel?step=table", ""),
 }
-LESSON_STEPS = {"three-ways": -1, "peaks": 2, "cells": -1, "four-dimensions": -1}
+LESSON_STEPS = {"peaks": "shrink", "cells": "shape", "four-dimensions": "wedge"}
 """By lesson, the step that is pictured, if it is not the first."""
 
 
@@ -61,7 +61,7 @@ def thumbnails():
     for page, (link, name) in PAGES.items():
         thumbnail(dl.view(link), name, page)
     for key, lesson in course.built_in().items():
-        scene = list(lesson.steps.values())[LESSON_STEPS.get(key, 0)].scene
+        scene = lesson.steps[LESSON_STEPS.get(key, lesson.stops[0])].scene
         thumbnail(decode_exactly(scene.view_type, scene.texts), scene.picture, f"lesson-{key}")
 
 

@@ -3,7 +3,7 @@ from functools import partial
 import streamlit as st
 
 from densitylab.locations import ASSETS
-from densitylab.ui import projector
+from densitylab.ui import link, projector
 from densitylab.ui.contents import GENERAL, SUP_NORM, WASSERSTEIN
 from densitylab.ui.controls import strip
 from densitylab.ui.page import live
@@ -14,7 +14,7 @@ from densitylab.views.front import Front
 FIRST = (*SUP_NORM[:3], WASSERSTEIN[0], *GENERAL[:2])
 
 view, complaints = decode(Front, st.query_params.to_dict())
-projector.heading(view.title, None, partial(st.switch_page, SUP_NORM[0].script))
+projector.heading(view.title, None, partial(link.switch, SUP_NORM[0].script))
 left, right = st.container(key="front").columns((7, 3), gap="medium")
 with right:
     st.markdown("Two research papers answer, and their methods really run here.")

@@ -34,6 +34,7 @@ export const nearest = (stops, value) =>
 export const courier = { fetch: async () => null };
 
 const PATIENCE = 5000; // milliseconds
+const NO_ANSWER = { refusal: "The server is not answering just now, so the picture cannot follow." };
 
 // See ui/scenes.py.
 const SOURCES = {
@@ -42,9 +43,9 @@ const SOURCES = {
     const options = { headers: { "X-Densitylab": "scene" }, signal: AbortSignal.timeout(PATIENCE) };
     try {
       const reply = await fetch(`scene.json?${new URLSearchParams(request)}`, options);
-      return reply.ok ? await reply.json() : null;
+      return reply.ok ? await reply.json() : NO_ANSWER;
     } catch {
-      return null;
+      return NO_ANSWER;
     }
   },
 };

@@ -3,7 +3,7 @@
 // A control reports the settings that it holds, and the player shows their scene until the page has
 // caught up with its release. It knows nothing of Streamlit. The page gives it two things:
 //   host.commit(choices)   hears of each release, and
-//   a control's `source`   fetches a scene, or gives null if it cannot be had in time.
+//   a control's `source`   fetches a scene, a { refusal }, or null if the scene is too heavy.
 
 export const host = { commit: null };
 
@@ -16,16 +16,18 @@ const kept = new Map(); // scenes by request, the oldest first
 let choices = []; // releases, numbered. A part has `heard` those up to some number.
 let nextFrame = Promise.resolve();
 let hold = null;
-let shown = null; // { scene, ticket, until }
+let shown = null; // { scene, ticket, page, until }
 let [latest, tickets, keptSize, isDue] = [0, 0, 0, false];
 
 export const isHeld = (control) => hold !== null && (!control || hold.control === control);
 export const isWaiting = () => Boolean(hold?.waits);
-const isBehind = (part) => part.given.heard < latest;
+const unheardBy = ({ given }) => choices.filter(({ page, number }) => page === given.page && number > given.heard);
+const isBehind = (part) => unheardBy(part).length > 0;
 
 export function join(part) {
   parts.add(part);
   latest = Math.max(latest, part.given.heard);
+  if (hold) follow(hold); // it may want another picture
   part.update();
   markPage();
 }
@@ -43,12 +45,11 @@ export function clearUp() {
 
 // What the visitor has set, or is holding, beyond what this part was given.
 export function changesFor(part) {
-  const unheard = choices.filter(({ number }) => number > part.given.heard);
-  return Object.assign({}, ...unheard.map(({ changes }) => changes), hold?.changes);
+  return Object.assign({}, ...unheardBy(part).map(({ changes }) => changes), hold?.changes);
 }
 
 // The scene that stands in for what this part was given, if any.
-export const sceneFor = (part) => (shown && part.given.heard < shown.until ? shown.scene : null);
+export const sceneFor = ({ given }) => (shown?.page === given.page && given.heard < shown.until ? shown.scene : null);
 
 // `changes` maps settings to their texts. Where a larger `weight` is slower, as for a sample size,
 // one heavy scene spares the server all heavier ones. Resolves when the scene is in hand.
@@ -117,18 +118,19 @@ function follow(held) {
 
 async function ask(held) {
   const [request, { ticket, weight }] = [requestOf(held), held];
-  const scene = await held.control.source(request);
+  const [key, scene] = [JSON.stringify(request), await held.control.source(request)];
   held.asking = null;
   if (scene) {
-    keep(JSON.stringify(request), scene);
+    if (!scene.refusal) keep(key, scene);
     show(held, scene, ticket);
   } else if (weight) held.heavyFrom = Math.min(held.heavyFrom, weight);
   if (!scene && ticket > (shown?.ticket ?? 0)) wait(held, TOO_HEAVY);
-  if (held === hold && held.ticket !== ticket) await follow(held);
+  const isOvertaken = held.ticket !== ticket || JSON.stringify(requestOf(held)) !== key;
+  if (held === hold && isOvertaken) await follow(held);
 }
 
 function keep(key, scene) {
-  const size = ({ pictures = {} }) => Object.values(pictures).reduce((sum, p) => sum + p.figure.length, 0);
+  const size = ({ pictures }) => Object.values(pictures).reduce((sum, p) => sum + p.figure.length, 0);
   kept.set(key, scene);
   keptSize += size(scene);
   for (const [oldest, dropped] of kept) {
@@ -142,7 +144,7 @@ function keep(key, scene) {
 function show(held, scene, ticket) {
   if (ticket < (shown?.ticket ?? 0)) return;
   if (scene.refusal) return wait(held, scene.refusal);
-  shown = { scene, ticket, until: held.until };
+  shown = { scene, ticket, page: held.control.given.page, until: held.until };
   wait(held, null);
 }
 

@@ -5,13 +5,15 @@ import * as player from "./player.js";
 
 const FORM = `<div class="dl-slider">
   <label></label>
-  <button type="button" class="dl-help">?</button><span role="tooltip"></span>
+  <button type="button" class="dl-help" aria-expanded="false">?</button><span role="tooltip"></span>
   <input type="text" inputmode="decimal" autocomplete="off" enterkeyhint="done">
   <div><button type="button" class="dl-play"></button><input type="range" min="0"></div>
   <p role="status"></p>
 </div>`;
 
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+const PHONE = matchMedia("(max-width: 767px)");
+const SHEET_BUTTONS = "[data-testid=stSidebarCollapseButton], [data-testid=stExpandSidebarButton]";
 const SWEEP = 9000; // milliseconds from end to end
 const ENTRANCE = 3000;
 const SLOWEST_BEAT = 450;
@@ -43,6 +45,8 @@ class Slider {
       const options = { capture: true, signal: this.listening.signal };
       for (const event of events.split(" ")) target.addEventListener(event, listener, options);
     };
+    on(help, "click", () => (help.ariaExpanded = help.ariaExpanded !== "true"));
+    on(help, "blur", () => (help.ariaExpanded = false));
     on(help, "keydown", ({ key }) => key === "Escape" && help.blur());
 
     // A key that is held down changes the value many times, and is released once.
@@ -52,16 +56,21 @@ class Slider {
     });
     on(range, "keydown", ({ key }) => (this.isKeyed = /^(Arrow|Page|Home|End)/.test(key)));
     on(range, "keyup blur pointerdown", () => (this.isKeyed = false));
-    on(range, "keyup blur change pointerup pointercancel", () => this.isKeyed || this.run || player.release(this));
+    on(range, "keyup blur change pointerup", () => this.isKeyed || this.run || player.release(this));
+    on(range, "pointercancel", () => player.isHeld(this) && player.cancel()); // the finger scrolls
 
-    on(box, "focus", () => box.select());
+    on(box, "focus", () => {
+      if (this.run) this.pause();
+      this.update();
+      box.select();
+    });
     on(box, "input", () => (this.isTyping = true));
     on(box, "blur", () => this.enter());
     on(box, "keydown", ({ key }) => (key === "Enter" ? this.enter() : key === "Escape" && this.dropTyped()));
     on(window, "dl-trip", () => this.dropTyped());
 
     on(play, "click", () => (this.run ? player.release(this) : this.start()));
-    on(window, "click", ({ target }) => target !== play && this.run && this.pause());
+    on(window, "click", ({ target }) => this.run && target !== play && !target.closest(SHEET_BUTTONS) && this.pause());
   }
 
   // A setting has one number, or one for each axis.
@@ -79,6 +88,10 @@ class Slider {
 
   moveTo(stop) {
     this.complain("");
+    // On a phone the sidebar is a sheet, which covers the foot of the page.
+    if (!player.isHeld(this) && PHONE.matches && this.range.closest("[data-testid=stSidebar]")) {
+      document.querySelector(".dl-picture-top")?.scrollIntoView();
+    }
     return player.move(this, this.changes(this.given.stops[stop]), stop + 1);
   }
 
@@ -122,6 +135,7 @@ class Slider {
     const run = (this.run = { isEntrance });
     for (const stop of stops) {
       await Promise.all([this.moveTo(stop), sleep(beat)]);
+      while (!window.Plotly && this.run === run) await sleep(beat);
       if (this.run !== run) return;
       if (player.isWaiting()) break;
     }
@@ -151,6 +165,7 @@ class Slider {
     if (this.run || !player.isHeld(this)) range.value = nearest(given.stops, value);
     range.ariaValueText = spelled(value);
     if (!this.isTyping && box.value !== spelled(value)) box.value = spelled(value);
+    box.style.width = `${Math.max(...[given.high, given.low, 0.125].map((end) => spelled(end).length)) + 2}ch`;
     play.hidden = !given.plays;
     play.title = play.ariaLabel = `${this.run ? "Pause" : "Play"} ${given.label}`;
     play.classList.toggle("dl-playing", Boolean(this.run));

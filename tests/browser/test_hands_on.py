@@ -114,20 +114,54 @@ def test_a_finger_drags_a_slider(browser, address):
         assert page.url.endswith("n=50")
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         expect(page).to_have_url(re.compile(f"n={n}$"))
+        at_rest(page)
+        x, y = along(track, 0.1)  # a swipe that starts on it only scrolls
+        for step, kind in enumerate(["touchStart", *["touchMove"] * 6, "touchEnd"]):
+            points = [] if kind == "touchEnd" else [{"x": x, "y": y - 20 * step}]
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        page.wait_for_timeout(300)
+        at_rest(page)
+        assert page.url.endswith(f"n={n}")
+        assert typed(page, "Sample size") == n
 
 
-def test_axes_only_widen_during_a_drag(page, go):
+def test_axes_hold_still_during_a_drag_while_the_picture_can_be_seen(page, go):
     go("estimator?n=50")
-    spans = "chart => [chart.layout.yaxis.range, chart.layout.yaxis2.range]"
+    spans = "chart => [chart.layout.yaxis.range[1], chart.layout.yaxis2.range[1]]"
     chart, track = page.locator(".dl-chart").first, slider(page, "Sample size")
-    before = np.array(chart.evaluate(spans))
-    hold(page, track, 0, 1)
-    expect_shown(page, Estimator(n=10**6))
-    held = np.array(chart.evaluate(spans))
-    assert (np.abs(held) >= np.abs(before)).all()
+    before = chart.evaluate(spans)
+    hold(page, track, 0)
+    page.mouse.move(*along(track, 0.55))
+    expect_shown(page, Estimator(n=int(typed(page, "Sample size"))))
+    assert chart.evaluate(spans) == before
     page.mouse.up()
     at_rest(page)
-    assert chart.evaluate(spans)[1][1] < before[1][1]
+    assert chart.evaluate(spans)[1] < before[1]
+
+
+def test_a_ball_that_shrinks_far_gets_a_new_scale_in_mid_drag(page, go):
+    go("confidence?n=50")
+    hold(page, slider(page, "Sample size"), 0, 1)
+    view = dl.view("confidence", n=10**6)
+    own = view.figures(view.run())["ball"].figure.layout.xaxis.range[1]
+    fits = """own => {
+        const { range, tickvals } = document.querySelectorAll('.dl-chart')[1].layout.xaxis;
+        return range[1] <= 8 * own && tickvals.at(-1) === range[1];
+    }"""
+    page.wait_for_function(fits, arg=own)
+    page.mouse.up()
+
+
+def test_next_during_play_leaves_nothing_of_the_last_page(page, go):
+    go("estimator?n=200&projector=yes")
+    page.get_by_role("button", name="Play Sample size").click()
+    expect(box_of(page, "Sample size")).not_to_have_value("200")
+    page.keyboard.press("PageDown")
+    expect(page).to_have_url(re.compile("/duel"))
+    at_rest(page)
+    view = dl.view(page.url)
+    assert typed(page, "Sample size") == view.n > 200
+    expect_shown(page, view)
 
 
 def test_a_late_reply_never_replaces_a_newer_picture(page, go):

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from dashboard import at_rest, box_of, choose, open_by_menu, settle, summary_of
+from dashboard import at_rest, box_of, choose, open_by_menu, server, settle, slider, summary_of
 from densitylab.views.codec import decode, split_link
 from densitylab.views.supnorm.duel import Duel
 from densitylab.views.supnorm.estimator import Estimator
@@ -161,3 +161,23 @@ def test_back_and_forward_in_quick_turns_on_a_slow_computer(page, address):
     tab.wait_for_timeout(500)
     at_rest(tab)
     expect_view(tab, "kappa", Kappa())
+
+
+def test_a_restarted_server_replays_no_old_release_and_no_old_trip(page, own_server):
+    with own_server() as address:
+        page.goto(f"{address}/estimator?n=500")
+        slider(page, "Sample size").press("ArrowRight")
+        expect_view(page, "estimator?n=550", Estimator(n=550))
+        page.go_back()
+        expect_view(page, "estimator?n=500", Estimator(n=500))
+        choose(page, "Polynomial degree", "2")
+        expect_view(page, "estimator?n=500&degree=2", Estimator(n=500, degree=2))
+    page.wait_for_selector("[data-test-connection-state=CONNECTED]", state="detached")
+    with server(port=int(address.rpartition(":")[2])):
+        page.wait_for_selector("[data-test-connection-state=CONNECTED]", timeout=120_000)
+        page.get_by_text("The numbers").click()  # the first request, which opens a new session
+        page.wait_for_timeout(500)
+        at_rest(page)
+        slider(page, "Smoothness").press("ArrowRight")
+        view = Estimator(n=500, degree=2, smoothness=0.8)
+        expect_view(page, "estimator?n=500&degree=2&smoothness=0.8", view)

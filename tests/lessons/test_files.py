@@ -307,3 +307,20 @@ def test_the_built_in_lessons_make_a_lecture_and_keep_their_links():
 def test_a_built_in_lesson_has_its_pictures_and_gets_no_warning(path):
     lesson = read_lesson(path, try_scenes=True)
     assert course.warnings({lesson.key: lesson}) == []
+
+
+# Lecturers have steps like these too. Never edit one.
+@pytest.mark.parametrize(
+    ("fields", "picture", "controls"),
+    [
+        ('scene = "kappa?d=1&degree=1&u=0.01&motion=yes"\npicture = "motion"', "worst", ("u",)),
+        ('scene = "partition?n=200&motion=yes"\ncontrols = ["seed"]', "cells", ("n", "seed")),
+        ('scene = "windows?motion=yes"\ncontrols = ["s", "p", "t"]', "map", ("d", "s", "p", "t")),
+        ('scene = "windows"\npicture = "width"\ncontrols = ["motion", "d"]', "width", ("d",)),
+    ],
+)
+def test_a_step_with_motion_has_that_slider_to_play(tmp_path, fields, picture, controls):
+    path = tmp_path / "moving.toml"
+    path.write_text(f'format = 1\ntitle = "T"\n[steps.one]\ntitle = "T"\ntext = "T"\n{fields}')
+    step = read_lesson(path, try_scenes=True).steps["one"]
+    assert (step.scene.picture, step.controls) == (picture, controls)

@@ -21,11 +21,11 @@ from densitylab.views.words import COORDINATES, number
 _MOST_BUTTONS = 5
 
 
-def control(view: View[Any], name: str, *, plays: bool = True) -> None:
+def control(view: View[Any], name: str, *, plays: bool = True, **look: Any) -> None:
     """Draw the control of one setting, greyed out if the setting has no effect."""
     setting, value = view.settings()[name], getattr(view, name)
     kind, choose = setting.kind_in(view), partial(link.choose, view, name)
-    look: dict[str, Any] = {"help": setting.help, "disabled": name in view.unused()}
+    look |= {"help": setting.help, "disabled": name in view.unused()}
     widget: Callable[..., None] = partial(
         mirror, key=f"{view.address}-{name}", value=value, choose=choose, **look
     )
@@ -50,6 +50,7 @@ def sidebar_controls(view: View[Any], in_sight: Sequence[str]) -> None:
     """The shared controls and those named stay in sight. The rest are folded away."""
     settings = view.settings()
     shown, folded = _own(view, in_sight)
+    folded = [name for name in folded if name != "pin_as"]  # which is beside its button
     with st.sidebar:
         for name in [name for name in SHARED if name in settings] + shown:
             control(view, name)
@@ -72,9 +73,13 @@ def projector_strip(view: View[Any], in_sight: Sequence[str]) -> None:
 
 def heading_buttons(view: View[Any], in_sight: Sequence[str]) -> None:
     """The pin, and all that `projector_strip` leaves out. Here they cost the figures no height."""
-    pin_button(view)
     if not projector.is_on():
+        if getattr(view, "pin", ""):
+            with st.container(width=230):
+                control(view, "pin_as", label_visibility="collapsed")
+        pin_button(view)
         return
+    pin_button(view)
     if "seed" in view.settings().keys() - view.unused():
         _new_sample(view)
     _more(view, _own(view, in_sight)[1])

@@ -97,7 +97,7 @@ def _without(query: Query, *names: str) -> Query:
 def follow(page: str) -> None:
     """Call once a run, before the page. After it, `st.query_params` and the address bar agree."""
     visit, brought = _visit(), st.query_params.to_dict()
-    verbatim = visit.page is None
+    verbatim = is_new = visit.page is None
     # The latest Back or Forward, which assets/scripts/history.js sends along with every request.
     trip = st.session_state.get("history", {}).get("trip")
     if trip and trip["number"] > visit.trips and (trip["page"] == page or page != visit.page):
@@ -116,7 +116,10 @@ def follow(page: str) -> None:
     address = {"page": page, "query": urlencode(visit.query, safe=",:")}
     data = address | {"moves": visit.moves, "trips": visit.trips, "heard": visit.heard}
     states = dict.fromkeys(("on_trip_change", "on_choices_change"), lambda: None)
-    component("history")(key="history", data=data, **states)
+    sent = component("history")(key="history", data=data, **states)
+    if is_new:  # A tab that outlived its last session still sends what that one had heard.
+        visit.heard = max((choice["number"] for choice in sent.get("choices") or []), default=0)
+        visit.trips = (sent.get("trip") or {"number": 0})["number"]
 
 
 def receipt() -> dict[str, Any]:
@@ -136,6 +139,12 @@ def query() -> Query:
 def latest(view: AnyView) -> AnyView:
     """The view, with what has been chosen since it was drawn."""
     return revised(view, query())
+
+
+def switch(script: str) -> None:
+    """Go to another page. Streamlit forgets what came with this request, so that is taken in."""
+    _visit()
+    st.switch_page(script)
 
 
 def go(choices: Query) -> None:

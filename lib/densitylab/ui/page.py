@@ -12,7 +12,7 @@ import streamlit as st
 from densitylab.errors import InputError
 from densitylab.montecarlo import Stage
 from densitylab.progress import Listener, Progress, listening
-from densitylab.ui import projector
+from densitylab.ui import link, projector
 from densitylab.ui.chart import show_picture, show_table
 from densitylab.ui.contents import neighbours
 from densitylab.ui.controls import heading_buttons, projector_strip, sidebar_controls
@@ -87,7 +87,7 @@ def view_page(view_type: type[View[Result]], *in_sight: str) -> Iterator[Page[Re
     """
     view, complaints = decode(view_type, st.query_params.to_dict())
     if not projector.is_on():
-        sidebar_controls(view, ("pin_as", *in_sight))
+        sidebar_controls(view, in_sight)
     with framed(
         view,
         complaints,
@@ -110,7 +110,7 @@ def framed(
     `on_screen` draws some under the title, and `buttons` some beside it.
     `refuse` draws all that follows them if the view cannot run.
     """
-    moves = [entry and partial(st.switch_page, entry.script) for entry in neighbours(view.address)]
+    moves = [entry and partial(link.switch, entry.script) for entry in neighbours(view.address)]
     projector.heading(view.title, *moves, buttons=buttons)
     if on_screen:
         on_screen()

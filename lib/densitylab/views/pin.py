@@ -91,7 +91,7 @@ def label(lead: str, phrases: list[str]) -> str:
     shown = len(phrases)
     while shown > 1 and len(", ".join(phrases[:shown])) > _LONGEST_LABEL:
         shown -= 1
-    more = " and more" if shown < len(phrases) else ""
+    more = ", …" if shown < len(phrases) else ""
     return f"{lead}: {', '.join(phrases[:shown])}{more}" if phrases else lead
 
 

@@ -49,6 +49,8 @@ def _handle(view: View[Any], handle: Handle) -> Scene:
     def moved(name: str) -> Scene:
         kind = view.settings()[name].kind_in(view)
         assert isinstance(kind, Number)
+        if (value := getattr(view, name)) > kind.reach:  # as when it has been typed
+            kind = replace(kind, reach=2 * value)
         return {"name": name, "stops": kind.stops()}
 
     return {

@@ -70,6 +70,7 @@ class Windows(Comparable[dict[str, LossWindow]]):
     smoothness: float = SMOOTHNESS.default(
         1.0,
         label="Guaranteed smoothness r",
+        called="r",
         kind=Roughest(0, _SMOOTHEST, 0.25, reach=USUAL_R),
         help="The set must cover every density that is at least this smooth.",
     )
