@@ -94,7 +94,10 @@ class Chart {
     const picture = scene?.pictures[given.picture] ?? given.shown;
     for (const words of [this.title, this.caption]) holdHeight(words, player.isHeld());
     write(this.title, picture.title);
-    write(this.caption, `${picture.caption} ${picture.hint}`);
+    const isMovable = picture.handle?.moves.every((moved) => !moved || given.movable.includes(moved.name));
+    this.handle = isMovable ? picture.handle : null;
+    const invitation = isMovable ? `Drag the ring to move ${this.handle.label}.` : "";
+    write(this.caption, [picture.caption, picture.hint, invitation].filter(Boolean).join(" "));
     // A screen reader names the chart by its title, and describes it by its caption.
     Object.assign(node, { ariaLabel: picture.title, ariaDescription: picture.caption });
     this.table.ariaLabel = `Table of: ${picture.title}`;
@@ -122,8 +125,6 @@ class Chart {
     const size = { width: node.clientWidth, height: narrow?.layout?.height ?? height(node, layout.height, given) };
     if (narrow) patch(figure, structuredClone(narrow));
     this.scales = holdScales(figure, isScene ? this.scales : undefined);
-    const { handle } = picture;
-    this.handle = handle?.moves.every((moved) => !moved || given.movable.includes(moved.name)) ? handle : null;
     const scales = JSON.stringify([...this.scales]);
     const state = [picture.figure, scales, given.screen, given.large, look.color, size.width, size.height];
     if (state.every((part, k) => part === this.drawn?.[k])) return this.placeGrip();

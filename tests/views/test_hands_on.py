@@ -158,7 +158,9 @@ def test_the_partition_first_says_what_was_chosen(smoothness, penalty):
         assert ("right width" in said) == (chosen["j1"] == best["j1"])
         return
     lead = chosen["j1"] - chosen["j2"]
-    assert ("x₁" in said, "x₂" in said, "alike" in said) == (lead > 0, lead < 0, lead == 0)
+    is_whole = chosen["j1"] == chosen["j2"] == 0
+    assert ("x₁" in said, "x₂" in said) == (lead > 0, lead < 0)
+    assert ("alike" in said, "no cut" in said) == (lead == 0 and not is_whole, is_whole)
     assert ("roughest" in said) == (lead * (smoothness[1] - smoothness[0]) > 0)
 
 

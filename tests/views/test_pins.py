@@ -234,3 +234,27 @@ def test_the_pinned_setting_runs_once_and_nothing_changes_what_is_kept(way, monk
     with ThreadPoolExecutor(3) as pool:
         again = pool.map(lambda _: view.figures(result)["curves"].figure.to_json(), range(6))
     assert set(again) == {expected}
+
+
+@pytest.mark.parametrize("d", [1, 2])
+def test_densities_in_unlike_units_keep_their_own_scales(d):
+    def top(figure, axis="yaxis"):
+        maps = [trace for trace in figure.data if trace.type == "heatmap"]
+        assert all(trace.showscale is not False for trace in maps)
+        return maps[-1].zmax if maps else figure.layout[axis].range[1]
+
+    links = f"partition?d={d}&n=500&pin=density:gapminder", f"partition?d={d}&density=gapminder"
+    both, alone = (view.figures(view.run())["cells"].figure for view in map(dl.view, links))
+    assert top(both, "yaxis2") == top(alone)
+
+
+@pytest.mark.parametrize(
+    ("link", "ending"),
+    [
+        ("windows?pin=d:20", "in d = 8 (pinned: in d = 20)"),
+        ("estimator?n=500&pin=d:2+through_worst:no", "(pinned: along x₂ = 0.5)"),
+    ],
+)
+def test_a_title_says_how_the_pinned_pictures_own_would_differ(link, ending):
+    view = dl.view(link)
+    assert next(iter(view.figures(view.run()).values())).title.endswith(ending)

@@ -18,6 +18,6 @@ def page_cards(entries: Iterable[MenuItem], key: str) -> None:
     """The whole of each card is a link."""
     with st.container(key=f"cards-{key}"):
         for entry in entries:
-            with st.container(border=True, gap=None, height="stretch"):
+            with st.container(border=True, gap=None):
                 thumbnail(entry.address)
                 st.page_link(entry.script, label=f"**{entry.name}** {entry.question}")

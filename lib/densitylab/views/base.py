@@ -23,7 +23,7 @@ class Handle(NamedTuple):
     """A grip on a figure, which a page lets people drag, or move with the arrow keys."""
 
     label: str
-    """What it moves, such as "the point (r, s)"."""
+    """What it moves, such as "the point (r, s)". A page says so after the caption."""
     at: tuple[float, float]
     """Its place, in the units of the figure's first two axes."""
     across: str = ""

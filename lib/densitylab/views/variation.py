@@ -1,5 +1,6 @@
 """Views that can show another setting, or earlier samples, beside the present one."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -20,7 +21,6 @@ from densitylab.views.settings import SEEDS, Choice, FreeText, Number, Setting, 
 Fit = TypeVar("Fit")
 
 MOST_EARLIER = 4
-_LONGEST_TITLES = 70
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,8 +108,11 @@ class Comparable(View[Result]):
             tables = {"now": picture_table(present), "pinned": picture_table(pinned)}
             points = pd.concat(tables, names=["setting"]).reset_index(level=0)
             present = present._replace(points=points.reset_index(drop=True))
-        if pinned.title != present.title and len(present.title + pinned.title) <= _LONGEST_TITLES:
-            present = present._replace(title=f"{present.title} (pinned: {pinned.title})")
+        ours, theirs = (
+            re.split(r", (?![^(]*\))| \(|\)$", each.title) for each in (present, pinned)
+        )
+        if clauses := [clause for clause in theirs if clause and clause not in ours]:
+            present = present._replace(title=f"{present.title} (pinned: {', '.join(clauses)})")
         if self.pin_as == "overlaid" and can_overlay(sheet, kept.sheet):
             return present._replace(figure=overlaid(sheet, kept.sheet, labels[1]))
         return present._replace(figure=side_by_side(sheet, kept.sheet, labels), wide=True)

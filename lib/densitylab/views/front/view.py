@@ -102,7 +102,8 @@ class Front(Resampled[FrontResult]):
                 f"Maillard's estimator{shown} (calibrated constants)",
                 figures.estimate(result.backdrop, result.winner.function, earlier),
                 "The estimator cuts space into cells, and lets rival cuts duel over the data. It "
-                "is never told how smooth the truth is. Its constants are ours, from simulations.",
+                "is never told how smooth the truth is. Its constants are ours, from simulations."
+                + (" The points' heights only spread them out." if self.d == 1 else ""),
             ),
             "margins": Picture(
                 f"In dimension {self.dimension}, a Wasserstein margin keeps shrinking {reach}, "
@@ -119,8 +120,9 @@ class Front(Resampled[FrontResult]):
         return pd.DataFrame(self._limits().items(), columns=["distance", "adapts up to smoothness"])
 
     def summary(self, result: FrontResult) -> str:
+        gain = "closes on the truth" if self.d == 1 else "gains detail"
         return (
-            "More points pay for more cells, and the estimate closes on the truth. "
+            f"More points pay for more cells, and the estimate {gain}. "
             f"From {self.n:,} points it takes {cells(result.winner.model.levels)}, and its worst "
             f"gap from the truth is {number(result.error, 2)}."
         )

@@ -130,11 +130,13 @@ def _legend_entry(under: list[Trace], label: str) -> Trace:
     entry: Trace = {"x": [None], "y": [None], "name": label, "showlegend": True}
     entry |= _IN_THE_PINS_LEGEND
     grey = {"color": draw.TRUTH.colour}
+    colours = {trace["line"]["color"] for trace in under if "lines" in trace.get("mode", "")}
+    stroke = {"color": colours.pop()} if len(colours) == 1 else grey
     if any(trace["type"] == "bar" for trace in under):
         return entry | {"type": "bar", "marker": grey | _HATCHED | {"line": grey | {"width": 1}}}
     entry |= {"type": "scatter", "opacity": _PALE}
     if any("lines" in trace["mode"] for trace in under):
-        return entry | {"mode": "lines", "line": grey | {"width": 2 * _BROADER}}
+        return entry | {"mode": "lines", "line": stroke | {"width": 2 * _BROADER}}
     return entry | {"mode": "markers", "marker": grey | {"size": 16}}
 
 

@@ -96,7 +96,24 @@ def _shown_scales(sheet: Sheet) -> set[tuple[str, str]]:
     return {_scale_of(t) for t in sheet.traces if t["type"] in _COLOURED and t.get("showscale", 1)}
 
 
+def _is_alike(sheet: Sheet, other: Sheet) -> bool:
+    """Whether both are over the same space. A density per year and one on [0, 1] share no scale."""
+    ours, theirs = (each.axes().get("x", {}) for each in (sheet, other))
+    return (
+        not (ours and theirs)
+        or measure_alike(ours, theirs)
+        or ours.get("range") == theirs.get("range")
+    )
+
+
+def _shared_scales(present: Sheet, pinned: Sheet) -> set[tuple[str, str]]:
+    """The pinned panel's scales of colour, if they can serve the present one too."""
+    return _shown_scales(pinned) if _is_alike(present, pinned) else set()
+
+
 def _on_shared_scales(sheet: Sheet, other: Sheet) -> Sheet:
+    if not _is_alike(sheet, other):
+        return sheet
     layout, theirs = dict(sheet.layout), other.axes()
     for name, axis in sheet.axes().items():
         if name in theirs and measure_alike(axis, theirs[name]):
@@ -128,7 +145,7 @@ def _rooms(sheets: tuple[Sheet, Sheet], stacked: bool) -> tuple[list[_Room], int
         upper = _Room((0, 1), (1 - (head + plots[0]) / whole, 1 - head / whole), 1)
         return [upper, _Room((0, 1), (0, plots[1] / whole), (plots[1] + head) / whole)], whole
     whole = max(plots) + head
-    gap = _GAP_WITH_A_SCALE if _shown_scales(sheets[0]) - _shown_scales(sheets[1]) else _GAP
+    gap = _GAP_WITH_A_SCALE if _shown_scales(sheets[0]) - _shared_scales(*sheets) else _GAP
     halves = (0, (1 - gap) / 2), ((1 + gap) / 2, 1)
     return [_Room(half, (0, 1 - head / whole), 1) for half in halves], whole
 
@@ -137,7 +154,7 @@ def _arranged(sheets: tuple[Sheet, Sheet], labels: tuple[str, str], stacked: boo
     (present, pinned), (rooms, height) = sheets, _rooms(sheets, stacked)
     offset = max((int(name[1:] or 1) for name in present.axes()), default=1)
     left, right = _moved(present, rooms[0], 0), _moved(pinned, rooms[1], offset)
-    repeated = set() if stacked else _shown_scales(pinned)
+    repeated = set() if stacked else _shared_scales(present, pinned)
     listed = {trace.get("name") for trace in present.traces if _is_listed(trace)}
     traces = [t | {"showscale": False} if _scale_of(t) in repeated else t for t in left.traces]
     traces += [

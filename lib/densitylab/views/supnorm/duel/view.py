@@ -31,7 +31,6 @@ STEPS = {
 
 _TIE = 1e-10
 _ZERO = "Here “zero” is the zero function, and level 0 is the fit on one cell."
-_DRAG = "Drag the shaded window along x, to compare other windows with the witness."
 
 
 @dataclass(frozen=True)
@@ -204,7 +203,7 @@ class Duel(Sampled[DuelResult]):
             seen = self._examined(result)
             pictures = _witness_pictures if self.step == "witness" else _count_pictures
             main, beside = pictures(result, seen, constants)
-            main = main._replace(hint=_DRAG, handle=self._handle(main, seen))
+            main = main._replace(handle=self._handle(main, seen))
             if self.step == "witness":  # a lesson may show this picture alone
                 beside = beside._replace(handle=self._handle(beside, seen))
         return {"main": main, "beside": beside}
@@ -215,7 +214,7 @@ class Duel(Sampled[DuelResult]):
     def _handle(self, picture: Picture, seen: Examined) -> Handle:
         low, top = picture.figure.layout.yaxis.range
         at = sum(seen.ends) / 2 if self.on_witness else self.window, top - 0.06 * (top - low)
-        return Handle("the window", at, across="window", also={"on_witness": False})
+        return Handle("the shaded window", at, across="window", also={"on_witness": False})
 
     def table(self, result: DuelResult) -> pd.DataFrame:
         board = result.board

@@ -186,7 +186,7 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
             figures.heatmaps(split, cut),
             "The error is the estimate less the truth. Each pixel shows its value furthest from "
             f"0, so no peak is lost. The dotted line is {line}. {self.truth_label()}",
-            f"{about} Drag the dotted line to move the cross-section.",
+            f"{about} The cross-section follows the dotted line.",
             handle=self._handle(split),
         )
 
@@ -194,9 +194,7 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         also: dict[str, object] = {"through_worst": False}
         if self.d == 3:
             also["position"] = split.worst_point[2] if self.through_worst else self.position
-        return Handle(
-            "the cross-section", (_GRIP, self._cut(split)[0]), upward="section", also=also
-        )
+        return Handle("the dotted line", (_GRIP, self._cut(split)[0]), upward="section", also=also)
 
     def _curves(self, result: EstimatorResult) -> Picture:
         split, places = result.split, self._places(result.split)

@@ -128,7 +128,6 @@ class Kappa(Comparable[KappaResult]):
             f"κ against h, at {self._kind_of_degree()} {self.degree} in d = {self.d}",
             figures.curve(curve, bound, choices, result.worst, span),
             caption,
-            "Drag the dot along the curve.",
             handle=self._handle(result.worst),
         )
 

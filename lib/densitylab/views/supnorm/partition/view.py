@@ -192,6 +192,8 @@ class Partition(Resampled[PartitionResult], Sampled[PartitionResult]):
     def _point(self, result: PartitionResult, selected: Levels) -> str:
         """What the sample chose: the shape of its cells, or on a line how good they are."""
         if self.d > 1:
+            if not any(selected):
+                return "The sample chooses to make no cut at all."
             if len(set(selected)) == 1:
                 return "The sample chooses to cut every axis alike."
             finest = [axis for axis, j in enumerate(selected) if j == max(selected)]

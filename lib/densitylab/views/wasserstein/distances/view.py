@@ -78,8 +78,8 @@ _FAMILIES = {
     ),
 }
 _OVERLAPPING = (
-    "The bumps still overlap, so a further shift widens the gap in height, L₂, and also adds to "
-    "the work of moving the mass, W₁."
+    "The bumps still overlap, so the gap in height, L₂, has yet to level off, and a further shift "
+    "also adds to the work of moving the mass, W₁."
 )
 
 
@@ -255,7 +255,6 @@ class Distances(Comparable[DistancesResult]):
             f"Each {mark} stands for 1/{figures.STROKES} of "
             + ("the mass that must move. " if self.p == 1 else "the mass. ")
             + "Opposite edges are joined, so a route may leave by one and return by the other.",
-            f"Drag the grip to change the {self.knob}." if handle else "",
             handle=handle,
         )
 
@@ -263,7 +262,7 @@ class Distances(Comparable[DistancesResult]):
         """On the top of the moved bump, or at the far foot of the second of two bumps."""
         if self.pair == "bump":
             at = _BUMP_START + self.shift, float(result.g.max()) if self.d == 1 else 0.5
-            return Handle("the moved bump", at, "shift", origin=(_BUMP_START, 0))
+            return Handle("the second bump", at, "shift", origin=(_BUMP_START, 0))
         if self.pair == "dipole":
             at = 0.5 + self.width, float(result.g.min()) if self.d == 1 else 0.5
             return Handle("the foot of the second bump", at, "width", origin=(0.5, 0))

@@ -169,7 +169,6 @@ class Unbounded(Resampled[UnboundedResult]):
                 figures.box(result, self.law, self.earlier_fits(Unbounded._curve)),
                 f"{left_out}. The estimate is zero outside the box, and the radius has a tail "
                 "term that pays for that.",
-                "Drag the box's wall.",
                 handle=Handle("the wall of the box", (self.half_width, height), "half_width"),
             ),
             "radii": Picture(
@@ -177,7 +176,7 @@ class Unbounded(Resampled[UnboundedResult]):
                 figures.radii(result),
                 "The dotted line bounds the distance from a set's centre to any law with the "
                 "assumed tails. A ball that holds the whole stated class is vacuous. The true "
-                "distance from our centre lies between the ends of its whisker.",
+                "distance from our centre has a whisker, if it is known only roughly.",
                 points=self.table(result),
             ),
             "terms": lambda: Picture(

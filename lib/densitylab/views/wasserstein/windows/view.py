@@ -136,9 +136,8 @@ class Windows(Comparable[dict[str, LossWindow]]):
                 "The dot asks for a set that covers at smoothness r and shrinks at the rate of s. "
                 "One exists if the dot is in the shaded wedge, between the diagonal and the loss's "
                 "limit." + (" L∞ has no wedge." if self.loss == "sup" else ""),
-                "Drag the dot.",
-                figures.edge_points(at, shown),
-                handle,
+                points=figures.edge_points(at, shown),
+                handle=handle,
             ),
             "width": Picture(
                 f"The window's width, at r = {number(at.r)}",
