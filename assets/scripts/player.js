@@ -166,7 +166,7 @@ function refresh() {
   });
 }
 
-const notice = Object.assign(document.createElement("p"), { className: "dl-waits", role: "status" });
+const notice = Object.assign(document.createElement("div"), { className: "dl-waits", role: "status" });
 
 function markPage() {
   document.body.toggleAttribute("data-moving", isDue || isHeld() || [...parts].some(isBehind));

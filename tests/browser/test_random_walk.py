@@ -12,9 +12,12 @@ from playwright.sync_api import TimeoutError as Unequal
 
 from dashboard import AT_REST, at_rest, drag, hold, open_by_menu
 from densitylab.ui.contents import SECTIONS
+from densitylab.views.base import Study
+from densitylab.views.registry import VIEWS
 
 STEPS = 20
 PAGES = [entry.address for section in SECTIONS.values() for entry in section]
+FOLLOWING = [address for address, view in VIEWS.items() if not issubclass(view, Study)]
 
 # All that a screen says and draws, and the state of its controls.
 SCREEN = """() => {
@@ -70,8 +73,8 @@ def expect_screen(page, wanted, trail):
 
 def use_a_control(page, rng):
     kinds = {kind: page.locator(found).filter(visible=True) for kind, found in CONTROLS.items()}
-    kind, k = rng.choice([(kind, k) for kind in kinds for k in range(kinds[kind].count())])
-    control = kinds[kind].nth(k)
+    kind = rng.choice([kind for kind in kinds if kinds[kind].count()])
+    control = kinds[kind].nth(rng.randrange(kinds[kind].count()))
     name = control.evaluate("node => node.ariaLabel ?? (node.labels?.[0] ?? node).textContent")
     if kind == "slide":
         control.press("ArrowRight" if control.input_value() == "0" else "ArrowLeft")
@@ -84,6 +87,8 @@ def use_a_control(page, rng):
         drag(page, control, *control.evaluate(INWARDS))
         page.mouse.up()
     else:
+        control.scroll_into_view_if_needed()
+        page.wait_for_timeout(100)  # a list closes when the page scrolls
         control.click()
     if kind == "select":
         options = page.get_by_role("option", selected=False)
@@ -92,9 +97,14 @@ def use_a_control(page, rng):
     return f"{kind} {name}"
 
 
+@pytest.mark.parametrize("pages", [PAGES, FOLLOWING], ids=["anywhere", "where pictures follow"])
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DENSITYLAB_WALKS", 1))))
-def test_each_screen_is_a_fresh_load_of_its_address_and_back_goes_back(page, address, seed):
-    rng, fresh, loads = random.Random(seed), page.context.new_page(), {}
+def test_each_screen_is_a_fresh_load_of_its_address_and_back_goes_back(page, address, seed, pages):
+    rng, fresh, loads = (
+        random.Random(seed + 1000 * (pages is FOLLOWING)),
+        page.context.new_page(),
+        {},
+    )
     page.bring_to_front()
     page.goto(f"{address}/estimator?density=ramp&n=5000")
     history, here, trail = [screen(page)], 0, []
@@ -104,7 +114,7 @@ def test_each_screen_is_a_fresh_load_of_its_address_and_back_goes_back(page, add
         moves["forward"] = 6 * (here < len(history) - 1)
         (move,) = rng.choices(list(moves), list(moves.values()))
         if move == "menu" and "projector" not in left:
-            move = f"menu {(target := rng.choice([p for p in PAGES if f'/{p}' not in left]))}"
+            move = f"menu {(target := rng.choice([p for p in pages if f'/{p}' not in left]))}"
             open_by_menu(page, target)
         elif move in ("menu", "control"):
             move = use_a_control(page, rng)

@@ -164,7 +164,7 @@ def _arranged(sheets: tuple[Sheet, Sheet], labels: tuple[str, str], stacked: boo
     ]
     corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top"}
     titles = [
-        draw.label(room.x[0], room.roof, f"<b>{text}</b>", **corner)
+        draw.label(room.x[0], room.roof, f"<b>{text}</b>", xshift=6, **corner)
         for room, text in zip(rooms, labels, strict=True)
     ]
     both = {

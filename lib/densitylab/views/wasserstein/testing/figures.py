@@ -37,7 +37,7 @@ def alternative(barrier: Barrier, *, reach: float, seed: int) -> go.Figure:
         upward = draw.axis("density", (1 - 1.1 * reach, 1 + 1.1 * reach))
         return draw.figure(traces, draw.axis("x", (0, 1)), upward)
     x = cell_centres(side, d=1)[:, 0]
-    names = {"name": "ripple", "colorbar_title_text": "density − 1"}
+    names = {"name": "ripple", "colorbar_title_text": "density − 1", "colorbar_nticks": 6}
     ripple = draw.heatmap(x, x, values - 1, -reach, reach, **names)
     if side <= 16:
         ripple |= {"text": np.where(values.T > 1, "+", "−"), "texttemplate": "%{text}"}
