@@ -3,14 +3,13 @@
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from densitylab.errors import InputError, real_number, whole_number
 from densitylab.progress import announce
 
-Result = TypeVar("Result")
 MOST_POINTS = 10**8
 """The largest sample that is drawn point by point."""
 Seed = int | np.random.Generator | np.random.SeedSequence | None
@@ -35,7 +34,7 @@ def stream(index: int, *, seed: int = 0, key: Sequence[int] = ()) -> np.random.G
     )
 
 
-def replicate(
+def replicate[Result](
     task: Callable[[np.random.Generator], Result],
     *,
     count: int,
@@ -43,7 +42,7 @@ def replicate(
     key: Sequence[int] = (),
     start: int = 0,
     workers: int | None = None,
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Yield `task(rng)` for replicates `start` to `start + count - 1`, in order, as they finish.
 
     Replicate i always gets `stream(i, seed=seed, key=key)`, so its result depends neither on
@@ -74,13 +73,13 @@ def replicate(
     return _run(task, indices, seed, tuple(key), workers)
 
 
-def _run(
+def _run[Result](
     task: Callable[[np.random.Generator], Result],
     indices: range,
     seed: int,
     key: tuple[int, ...],
     workers: int | None,
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     from joblib import Parallel, delayed, effective_n_jobs
 
     if effective_n_jobs(workers) == 1:  # as in the server's threads, where the filter is unsafe
@@ -157,7 +156,7 @@ def in_rounds(
 
 
 @dataclass(frozen=True)
-class Stage(Generic[Result]):
+class Stage[Result]:
     """A result so far, and the share of the work that is done."""
 
     result: Result

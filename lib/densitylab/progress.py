@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
-
-Item = TypeVar("Item")
+from typing import NamedTuple
 
 
 class Progress(NamedTuple):
@@ -62,7 +60,7 @@ def announce(task: str) -> None:
         pass
 
 
-def tracked(items: Sequence[Item], task: str) -> Iterator[Item]:
+def tracked[Item](items: Sequence[Item], task: str) -> Iterator[Item]:
     """The items, each as one step of the task."""
     for index, item in enumerate(items):
         with step(task, index, len(items)):

@@ -62,7 +62,7 @@ def test_counts_give_the_fit_of_the_repeated_rows(method):
 @pytest.mark.parametrize("values", [VALUES, np.arange(len(VALUES)), 1 + np.arange(len(VALUES))])
 def test_a_frequency_table_is_known_by_every_way_in(header, values, tmp_path, capsys):
     path = tmp_path / "table.csv"
-    path.write_text("\n".join([header, *map("{},{}".format, values, COUNTS)]))
+    path.write_text("\n".join([header, *map("{},{}".format, values, COUNTS, strict=True)]))
     expected, view = dl.fit_supnorm(np.repeat(values, COUNTS)), dl.view("data", data=path)
     assert same(dl.fit_supnorm(dl.read_sample(path)), expected)
     assert same(view.run().fits.partition, expected)

@@ -77,7 +77,7 @@ class Factor(ABC):
         found = project(self.cell_averages(MAX_BITS // self.d), wavelet=wavelet)
         return found if wavelet == "haar" else without_artefacts(found)
 
-    def marginal(self, axes: Sequence[int]) -> "Factor":
+    def marginal(self, axes: Sequence[int]) -> Factor:
         return self
 
     def draw(self, n: int, copies: int, rng: np.random.Generator) -> Floats:

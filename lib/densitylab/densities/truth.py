@@ -113,7 +113,7 @@ class Truth:
                 points[rows, axis] = factor.quantile(uniform[rows, axis])
         return points
 
-    def marginal(self, axes: Sequence[int]) -> "Truth":
+    def marginal(self, axes: Sequence[int]) -> Truth:
         """The density of some of the coordinates, as another `Truth`.
 
         Args:
@@ -264,7 +264,7 @@ class Truth:
         require_cube(self)
         return Basis(self.wavelet, self.d)
 
-    def in_basis(self, wavelet: str) -> "Truth":
+    def in_basis(self, wavelet: str) -> Truth:
         """The same density, with its coefficients in another basis.
 
         Args:
@@ -281,7 +281,7 @@ class Truth:
         return self._in_other_bases.setdefault(wavelet, replace(self, wavelet=wavelet))
 
     @cached_property
-    def _in_other_bases(self) -> dict[str, "Truth"]:
+    def _in_other_bases(self) -> dict[str, Truth]:
         """Kept with their coefficients, which a study asks for at every sample."""
         return {}
 

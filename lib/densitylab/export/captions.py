@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from densitylab import __version__
-from densitylab.views.base import Picture, Result, Standing, View
+from densitylab.views.base import Picture, Standing, View
 from densitylab.views.settings import spell
 
 _MOST_NAMED = 3
 
 
-def caption(view: View[Result], result: Result, name: str, picture: Picture) -> str:
+def caption[Result](view: View[Result], result: Result, name: str, picture: Picture) -> str:
     """The summary is left out, since it reads a whole page."""
     sentences = [
         picture.title if picture.title.endswith((".", "?")) else f"{picture.title}.",
@@ -40,7 +40,7 @@ def _standing(standings: Sequence[Standing]) -> list[str]:
     return [f"{label}: {names}." for label, names in lists.items()]
 
 
-def _origin(view: View[Result], name: str) -> str:
+def _origin[Result](view: View[Result], name: str) -> str:
     data = f", from {view.own_file.name}" if view.own_file else ""
     return (
         f"Made with densitylab {__version__}, whose {view.address} view lists departures "

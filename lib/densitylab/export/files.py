@@ -11,7 +11,7 @@ from densitylab.export.captions import caption
 from densitylab.export.latex import includable, latex_figure
 from densitylab.export.numbers import picture_table, to_csv
 from densitylab.export.printing import for_print
-from densitylab.views.base import Picture, Result, View
+from densitylab.views.base import Picture, View
 from densitylab.views.drawing import on_white
 
 IMAGES = ("svg", "pdf", "png")
@@ -19,7 +19,7 @@ FORMATS = (*IMAGES, "html", "csv", "tex", "txt")
 _FOR_LATEX = ("pdf", "png")
 
 
-def save(
+def save[Result](
     view: View[Result], result: Result, path: str | os.PathLike[str], *, picture: str | None = None
 ) -> None:
     """Write a view's picture, table or caption to a file, in the format that its ending names.
@@ -63,7 +63,7 @@ def check_outputs(paths: Collection[Path]) -> None:
                 raise InputError(NO_CHROME)
 
 
-def write_outputs(
+def write_outputs[Result](
     view: View[Result], result: Result, paths: Collection[Path], name: str | None
 ) -> list[str]:
     """Write all of the files or none. Give a sentence on each image that a .tex still lacks."""
@@ -102,13 +102,15 @@ def _image_as_seen_from(block: Path, written: Collection[Path]) -> str:
     return includable(Path(folder, image.name))
 
 
-def _chosen(view: View[Result], result: Result, name: str | None) -> tuple[str, Picture]:
+def _chosen[Result](view: View[Result], result: Result, name: str | None) -> tuple[str, Picture]:
     pictures = view.figures(result)
     name = one_of("picture", next(iter(pictures)) if name is None else name, pictures)
     return name, pictures[name]
 
 
-def content(view: View[Result], result: Result, kind: str, name: str | None = None) -> bytes:
+def content[Result](
+    view: View[Result], result: Result, kind: str, name: str | None = None
+) -> bytes:
     """In any format but LaTeX, whose block depends on where the files go."""
     if kind == "csv" and name is None:
         return to_csv(view.table(result))

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from densitylab.errors import InputError
 from densitylab.export.captions import caption, file_stem
 from densitylab.export.printing import is_wide
-from densitylab.views.base import Picture, Result, View
+from densitylab.views.base import Picture, View
 
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱʲʳˢᵈᵖᵗˣᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₐₑₕᵢⱼₖₗₘₙₚᵣₛₜₓ"
 _SIGN = re.compile(f"[{_RAISED}]+|[{_LOWERED}]+|.[\u0300-\u036f]*")
@@ -58,7 +58,7 @@ _CYRILLIC_FONT = [
 _MISREAD_IN_A_NAME = re.compile(r'[%#{}\\"$|\x00-\x1f]|\^\^|  |^[ ~]')
 
 
-def latex_figure(
+def latex_figure[Result](
     view: View[Result],
     result: Result,
     name: str,

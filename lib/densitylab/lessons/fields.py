@@ -187,7 +187,7 @@ class TomlTable:
             self.refuse(name, "is empty.")
         return text
 
-    def rows(self, name: str, known: str) -> list["TomlTable"]:
+    def rows(self, name: str, known: str) -> list[TomlTable]:
         """The tables of a list, which refusals count from 1."""
         tables = enumerate(self.get(name, list, []), 1)
         return [TomlTable(table, f"{self.path(name)}[{k}]", known) for k, table in tables]

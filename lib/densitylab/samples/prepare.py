@@ -197,7 +197,7 @@ def _ends(support: Support, d: int) -> Floats:
             for low, high in ((None, None) if pair is None else pair for pair in pairs)
         ]
         ends = as_floats("support", filled, infinite=True)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise refusal from None
     if ends.shape != (d, 2) or (ends[:, 0] >= ends[:, 1]).any():
         raise refusal

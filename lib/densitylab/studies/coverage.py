@@ -39,7 +39,7 @@ class Trial:
         return f"Trial(loss={brief(self.loss)}, {', '.join(radii)})"
 
     @classmethod
-    def of(cls, sets: Mapping[str, ConfidenceSet], truth: Truth) -> "Trial":
+    def of(cls, sets: Mapping[str, ConfidenceSet], truth: Truth) -> Trial:
         """From confidence sets that share their centre."""
         loss = next(iter(sets.values())).distance(truth)
         flagged = tuple(method for method, ball in sets.items() if ball.conflicts)
@@ -154,7 +154,7 @@ def repeats(
     """Draw `samples` samples of size n from each truth, and yield the findings as they grow."""
     rounds = in_rounds(repeat_jobs(truths, n, recipe), samples=samples, seed=seed, needed=1)
     for outcomes, done in rounds:
-        yield Stage(tuple(map(_summed_up, truths, filter(None, outcomes))), done)
+        yield Stage(tuple(map(_summed_up, truths, filter(None, outcomes), strict=False)), done)
 
 
 def _summed_up(truth: Truth, trials: Sequence[Trial]) -> Repeats:

@@ -53,7 +53,7 @@ class Barrier:
     @classmethod
     def at_signal(
         cls, signal: float, *, d: int, level: int, n: int, alpha: float = 0.05
-    ) -> "Barrier":
+    ) -> Barrier:
         """The problem whose `signal` is the one given."""
         half = cls(d=d, level=level, n=n, height=0.5, alpha=alpha)
         height = 0.5 * math.sqrt(real_number("signal", signal, 0) / half.signal)

@@ -97,7 +97,7 @@ def true_distance(ball: UnboundedSet, *, truth: Truth) -> Bracket:
     bits = max(centre.levels, min(_LINE_BITS, centre.basis.max_levels))
     if len(truth.products) == 1 and truth.is_separable:
         steps = (project(cell_masses(x, kappa, bits) * 2**bits, wavelet="haar") for x in lines)
-        levelling = sum(map(_line_distance, lines, steps, [kappa] * d))
+        levelling = sum(map(_line_distance, lines, steps, [kappa] * d, strict=True))
     else:  # no mass moves further than across its cell
         levelling = 2 * kappa * math.sqrt(d) / 2**bits + overshoot(truth, kappa)
     ours = cell_masses(truth, kappa, bits) * 2 ** (bits * d)

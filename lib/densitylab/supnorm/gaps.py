@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.blas import idamax
@@ -22,7 +22,6 @@ _WHOLE_ENTRIES = 2**14
 _KEPT_SIZE = 2**15
 """Larger blocks, by rows plus columns, are built for each tournament and not kept."""
 
-_Part = TypeVar("_Part")
 
 _KEPT_INTEGRATORS = 16
 
@@ -93,9 +92,9 @@ class _Layout(NamedTuple):
     indices: Ints
 
 
-def _numbered(rows: list[tuple[_Part, ...]]) -> tuple[list[_Part], list[list[int]]]:
+def _numbered[Part](rows: list[tuple[Part, ...]]) -> tuple[list[Part], list[list[int]]]:
     """The distinct parts, and each row as places among them, which are quicker to look up."""
-    places: dict[_Part, int] = {}
+    places: dict[Part, int] = {}
     numbers = [[places.setdefault(part, len(places)) for part in row] for row in rows]
     return list(places), numbers
 
@@ -132,7 +131,7 @@ class Gaps:
 
     def _own_masses(self, p: int) -> Floats:
         masses = self._coefficients[p]
-        for step in map(self._step, self._bases[p], self._windows[p]):
+        for step in map(self._step, self._bases[p], self._windows[p], strict=True):
             masses = step(masses)
         return masses
 

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeAlias
 
 import numpy as np
 from numpy.polynomial import legendre
@@ -12,7 +11,7 @@ from scipy import sparse
 
 from densitylab.arrays import Floats, Ints
 
-Matrix: TypeAlias = Floats | sparse.csr_array
+type Matrix = Floats | sparse.csr_array
 
 _DENSE_ENTRIES = 2**14
 """Up to this size a dense product is quicker than a sparse one."""

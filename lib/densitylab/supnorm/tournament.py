@@ -52,7 +52,7 @@ class Tournament:
         rows = np.array([[duels.fight(p, q).statistic for q in rivals] for p in places])
         return (rows - self.penalties).max(axis=1) + self.penalties[list(places)]
 
-    def scoreboard(self) -> "Scoreboard":
+    def scoreboard(self) -> Scoreboard:
         """Fight every duel. Cost: the number of candidates times all their windows."""
         return Scoreboard(self.candidates, self.penalties, Duels(self.candidates).table())
 

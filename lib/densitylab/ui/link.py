@@ -13,7 +13,7 @@ import streamlit as st
 
 from densitylab.ui.served import component
 from densitylab.views.base import View
-from densitylab.views.codec import PROJECTOR_KEY, AnyView, decode, encode, fitting, split_link
+from densitylab.views.codec import PROJECTOR_KEY, decode, encode, fitting, split_link
 from densitylab.views.data import Data
 from densitylab.views.registry import SHOWN
 from densitylab.views.scene import outdated, revised
@@ -136,7 +136,7 @@ def query() -> Query:
     return dict(_visit().query)
 
 
-def latest(view: AnyView) -> AnyView:
+def latest[AnyView: View[Any]](view: AnyView) -> AnyView:
     """The view, with what has been chosen since it was drawn."""
     return revised(view, query())
 

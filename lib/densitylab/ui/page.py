@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic
+from typing import Any
 
 import streamlit as st
 
@@ -22,7 +22,7 @@ from densitylab.ui.served import component
 from densitylab.ui.share import share_panel
 from densitylab.ui.text import plain
 from densitylab.ui.traffic import giving_way
-from densitylab.views.base import Picture, Result, View
+from densitylab.views.base import Picture, View
 from densitylab.views.codec import decode, result_key
 from densitylab.views.scene import scene_words
 
@@ -39,7 +39,7 @@ _FIRST_SECONDS, _LATER_SECONDS = 0.5, 0.25
 
 
 @dataclass(frozen=True)
-class Page(Generic[Result]):
+class Page[Result]:
     view: View[Result]
     stage: Stage[Result]
     pictures: Mapping[str, Picture]
@@ -80,7 +80,7 @@ def _notice(refusal: InputError) -> None:
 
 
 @contextmanager
-def view_page(view_type: type[View[Result]], *in_sight: str) -> Iterator[Page[Result]]:
+def view_page[Result](view_type: type[View[Result]], *in_sight: str) -> Iterator[Page[Result]]:
     """Read the link, draw the controls and the summary, and after the pictures, the explanation.
 
     The shared controls and those named stay in sight. The rest are folded away.
@@ -98,7 +98,7 @@ def view_page(view_type: type[View[Result]], *in_sight: str) -> Iterator[Page[Re
 
 
 @contextmanager
-def framed(
+def framed[Result](
     view: View[Result],
     complaints: Sequence[str],
     on_screen: Callable[[], None] | None = None,
@@ -121,7 +121,7 @@ def framed(
 
 
 @contextmanager
-def live(
+def live[Result](
     view: View[Result],
     complaints: Sequence[str] = (),
     refuse: Callable[[InputError], None] = _notice,
@@ -197,7 +197,7 @@ class _Tape:
             self.shown = 0
 
 
-def _explanation(view: View[Result], result: Result) -> None:
+def _explanation[Result](view: View[Result], result: Result) -> None:
     st.header("Behind the picture", anchor=False)
     st.latex(view.formula.replace(r"\qquad", r"\qquad\allowbreak"))
     left, right = st.columns(2, gap="medium")

@@ -5,14 +5,14 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any, Generic
+from typing import Any
 
 import streamlit as st
 
 from densitylab.errors import InputError
 from densitylab.export.captions import command
 from densitylab.montecarlo import Stage
-from densitylab.progress import Item, Listener, Progress, listening
+from densitylab.progress import Listener, Progress, listening
 from densitylab.views.base import Simulation, View
 from densitylab.views.codec import result_key
 from densitylab.views.words import number
@@ -24,7 +24,7 @@ _GRACE_SECONDS = 0.4
 MOST_SECONDS = 60
 
 
-class Shelf(Generic[Item]):
+class Shelf[Item]:
     """The items that were last asked for, by key. Any thread may ask."""
 
     def __init__(self, size: int) -> None:

@@ -20,13 +20,15 @@ from densitylab.ui.mirror import mirror
 from densitylab.ui.own_files import own_file
 from densitylab.ui.served import component
 from densitylab.ui.text import plain
-from densitylab.views.base import Picture, Result, View
+from densitylab.views.base import Picture, View
 from densitylab.views.codec import to_link
 
 _ICON = ":material/download:"
 
 
-def share_panel(view: View[Result], stage: Stage[Result], pictures: Mapping[str, Picture]) -> None:
+def share_panel[Result](
+    view: View[Result], stage: Stage[Result], pictures: Mapping[str, Picture]
+) -> None:
     panel = st.expander(
         "Share, export and cite", icon=":material/share:", key="share", on_change="rerun"
     )
@@ -53,7 +55,9 @@ def share_panel(view: View[Result], stage: Stage[Result], pictures: Mapping[str,
             tab.code(text, language=language, wrap_lines=True)
 
 
-def download(label: str, view: View[Result], result: Result, kind: str, name: str | None) -> None:
+def download[Result](
+    label: str, view: View[Result], result: Result, kind: str, name: str | None
+) -> None:
     """A button whose file is made when it is clicked. Without `name`, it is the view's table."""
     st.download_button(
         label,
@@ -85,7 +89,7 @@ def _choose_picture(address: str, pictures: Mapping[str, Picture]) -> str:
     return name
 
 
-def _downloads(view: View[Result], result: Result, name: str, picture: Picture) -> None:
+def _downloads[Result](view: View[Result], result: Result, name: str, picture: Picture) -> None:
     from densitylab.export.chrome import NO_CHROME, has_chrome  # Kaleido is slow to import
 
     with st.container(horizontal=True, gap="xsmall"):

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from html import escape
-from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
+from typing import ClassVar, Literal, NamedTuple
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -15,8 +15,6 @@ from densitylab.montecarlo import Stage
 from densitylab.samples.table import Table
 from densitylab.views.drawing import on_white
 from densitylab.views.settings import SHARED, Setting, Unset
-
-Result = TypeVar("Result")
 
 
 class Handle(NamedTuple):
@@ -60,7 +58,7 @@ class Standing(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class View(ABC, Generic[Result]):
+class View[Result](ABC):
     """Flat, validated settings. `run` computes a result, and the other methods only present it."""
 
     address: ClassVar[str]
@@ -154,7 +152,7 @@ class View(ABC, Generic[Result]):
         say(*(f"{name} ({kind}): {detail}" for name, kind, detail in self.standing(result)))
 
 
-class Study(View[Result]):
+class Study[Result](View[Result]):
     """A view that shows first results and then fills in. It defines `stages` in place of `run`."""
 
     @abstractmethod
@@ -164,7 +162,7 @@ class Study(View[Result]):
         return deque(self.stages(), maxlen=1)[0].result
 
 
-class Simulation(Study[Result]):
+class Simulation[Result](Study[Result]):
     """A study of repeated samples. It runs at any size: only a page refuses a long one."""
 
     @abstractmethod

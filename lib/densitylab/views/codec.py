@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 from types import SimpleNamespace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from densitylab.errors import InputError
 from densitylab.views.base import View
 from densitylab.views.settings import SHARED, Kind, spell
-
-AnyView = TypeVar("AnyView", bound=View[Any])
 
 VERSION_KEY = "v"
 VERSION = "1"
@@ -49,7 +47,9 @@ def result_key(view: View[Any]) -> tuple[str, ...]:
     )
 
 
-def decode(view_type: type[AnyView], texts: Mapping[str, str]) -> tuple[AnyView, list[str]]:
+def decode[AnyView: View[Any]](
+    view_type: type[AnyView], texts: Mapping[str, str]
+) -> tuple[AnyView, list[str]]:
     """Build the view that comes closest to `texts`.
 
     Also return a sentence on each text that was not used as given: why not, and what
@@ -59,7 +59,9 @@ def decode(view_type: type[AnyView], texts: Mapping[str, str]) -> tuple[AnyView,
     return view, [f"{fault.lead}{fault.cause} {fault.remedy}" for fault in faults]
 
 
-def decode_exactly(view_type: type[AnyView], texts: Mapping[str, str]) -> AnyView:
+def decode_exactly[AnyView: View[Any]](
+    view_type: type[AnyView], texts: Mapping[str, str]
+) -> AnyView:
     """Build the view that `texts` spell, or raise an InputError: no one would see a notice."""
     view, faults = _decode(view_type, texts)
     if faults:
@@ -86,7 +88,9 @@ class _Fault(NamedTuple):
     nearest: Any = None
 
 
-def _decode(view_type: type[AnyView], texts: Mapping[str, str]) -> tuple[AnyView, list[_Fault]]:
+def _decode[AnyView: View[Any]](
+    view_type: type[AnyView], texts: Mapping[str, str]
+) -> tuple[AnyView, list[_Fault]]:
     values, faults, settings = SimpleNamespace(), [], view_type.settings()
     if (version := texts.get(VERSION_KEY, VERSION)) != VERSION:
         cause = f"This link has format {shortened(version)!r}: it needs a newer densitylab."

@@ -23,6 +23,6 @@ def first_to_hold(value: float, ends: Sequence[float]) -> float:
 
 def decades(values: ArrayLike, *, per_decade: int = 1) -> tuple[float, float]:
     """The ends of a log axis that holds these positive values, at powers of ten or their roots."""
-    powers = per_decade * np.log10(values)
+    powers = per_decade * np.log10(np.asarray(values, dtype=float))
     low, high = math.floor(powers.min()), math.ceil(powers.max())
     return 10 ** (low / per_decade), 10 ** (high / per_decade)

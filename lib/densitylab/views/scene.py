@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from densitylab.views.base import Handle, Picture, Result, View
-from densitylab.views.codec import AnyView, decode, encode, fitting
+from densitylab.views.base import Handle, Picture, View
+from densitylab.views.codec import decode, encode, fitting
 from densitylab.views.settings import Number, spell
 from densitylab.views.words import unbroken
 
 Scene = dict[str, Any]
 
 
-def scene(view: View[Result], result: Result, names: Iterable[str]) -> Scene:
+def scene[Result](view: View[Result], result: Result, names: Iterable[str]) -> Scene:
     """With the pictures of these names."""
     pictures = view.figures(result)
     return {
@@ -26,7 +26,7 @@ def named(pictures: Mapping[str, Picture], name: str) -> Picture:
     return pictures.get(name) or next(iter(pictures.values()))
 
 
-def scene_words(view: View[Result], result: Result) -> list[tuple[str, str]]:
+def scene_words[Result](view: View[Result], result: Result) -> list[tuple[str, str]]:
     """Paragraphs of plain text, each after its style."""
     words = [("summary", view.summary(result)), *(("caveat", c) for c in view.caveats(result))]
     if notes := view.notes(result):
@@ -62,7 +62,7 @@ def _handle(view: View[Any], handle: Handle) -> Scene:
     }
 
 
-def revised(view: AnyView, changes: Mapping[str, str]) -> AnyView:
+def revised[AnyView: View[Any]](view: AnyView, changes: Mapping[str, str]) -> AnyView:
     """The view after these choices, which move any others that they leave no room for."""
     lost = outdated(view, changes)
     texts = {name: text for name, text in encode(view).items() if name not in lost}

@@ -5,12 +5,12 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
 from densitylab.errors import InputError
-from densitylab.views.base import Picture, Result, View
+from densitylab.views.base import Picture, View
 from densitylab.views.codec import encode
 from densitylab.views.deferred import DeferredPictures
 from densitylab.views.pairing import Sheet, can_overlay, overlaid, side_by_side
@@ -18,13 +18,11 @@ from densitylab.views.pin import VARIATIONS, Pin, differences, label, spell_pin
 from densitylab.views.points import picture_table
 from densitylab.views.settings import SEEDS, Choice, FreeText, Number, Setting, Unset, Whole
 
-Fit = TypeVar("Fit")
-
 MOST_EARLIER = 4
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparable(View[Result]):
+class Comparable[Result](View[Result]):
     """It defines `own_figures` and `own_notes` in place of `figures` and `notes`."""
 
     pin: str = Setting(
@@ -102,7 +100,7 @@ class Comparable(View[Result]):
 
         return DeferredPictures({name: partial(compared, name) for name in pictures})
 
-    def _paired(self, present: Picture, kept: "_Kept", labels: tuple[str, str]) -> Picture:
+    def _paired(self, present: Picture, kept: _Kept, labels: tuple[str, str]) -> Picture:
         sheet, pinned = Sheet.of(present.figure), kept.picture
         if present.points is not None or pinned.points is not None:
             tables = {"now": picture_table(present), "pinned": picture_table(pinned)}
@@ -140,7 +138,7 @@ class Comparable(View[Result]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Resampled(Comparable[Result]):
+class Resampled[Result](Comparable[Result]):
     """A view with a `seed`, which draws `drawing.ghosts` of its `earlier_fits`.
 
     Where it draws none, it puts "earlier" among its `unused` settings.
@@ -154,7 +152,7 @@ class Resampled(Comparable[Result]):
         display_only=True,
     ).default(0)
 
-    def earlier_fits(self, fit: Callable[[Self], Fit]) -> list[Fit]:
+    def earlier_fits[Fit](self, fit: Callable[[Self], Fit]) -> list[Fit]:
         """What `fit` gives for this view at each preceding seed, the latest first.
 
         The answers are cached under `fit`, so it must be a plain function, and keep them small.

@@ -158,8 +158,8 @@ def height_conflicts(points: Floats, *, n: int, recipe: Recipe) -> list[Conflict
     found: dict[str, Conflict] = {}
     for level in range(deepest, 0, -1):
         for name, bound, count, side in (
-            ("M", recipe.M, counts.max(), 1),
-            ("m", recipe.m, counts.min(), -1),
+            ("M", recipe.M, int(counts.max()), 1),
+            ("m", recipe.m, int(counts.min()), -1),
         ):
             if bound is None or name in found:
                 continue
@@ -173,7 +173,7 @@ def height_conflicts(points: Floats, *, n: int, recipe: Recipe) -> list[Conflict
                 found[name] = Conflict(name, finding, height)
         for axis in range(d):
             pairs = counts.reshape(-1, 2, 1 << (level - 1) * axis)
-            counts = pairs[:, 0] + pairs[:, 1]
+            counts = (pairs[:, 0] + pairs[:, 1]).ravel()
     return [found[name] for name in sorted(found)]
 
 

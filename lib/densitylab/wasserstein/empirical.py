@@ -1,7 +1,6 @@
 """Empirical wavelet coefficients, and the U-statistic (13) in time linear in the sample."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +10,6 @@ from densitylab.wavelets.basis import Basis, unit_sample
 from densitylab.wavelets.norms import Sobolev
 from densitylab.wavelets.series import Series, as_series
 from densitylab.wavelets.tensor import accumulate, kernel_trace
-
-_Levels = TypeVar("_Levels", float, Floats)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +44,7 @@ def empirical(points: Floats, *, basis: Basis, levels: int, n: int | None = None
     return Empirical(series, level_noise(diagonal, series.level_energies, n), n)
 
 
-def level_noise(diagonal: _Levels, energies: _Levels, n: int) -> _Levels:
+def level_noise[Levels: (float, Floats)](diagonal: Levels, energies: Levels, n: int) -> Levels:
     """V_l = (D_l - ‖β_l‖²)/(n - 1), where D_l is the sample mean of Σ_k ψ_lk²."""
     return (diagonal - energies) / (n - 1)
 

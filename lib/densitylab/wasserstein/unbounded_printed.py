@@ -37,7 +37,7 @@ class LatticeLevel:
     tallies: tuple[_Tally, ...] = field(repr=False)
 
     @classmethod
-    def of(cls, points: Floats, *, level: int, half_width: float) -> "LatticeLevel":
+    def of(cls, points: Floats, *, level: int, half_width: float) -> LatticeLevel:
         """The level with the cut-off κ_ln = 2^l κ_0n, where κ_0n = κ_{-1n} = `half_width`."""
         n, d = points.shape
         reach = math.floor(half_width * 2 ** max(level, 0))
@@ -57,7 +57,7 @@ class LatticeLevel:
         """The sample mean of Σ_k ψ_lk²."""
         return sum(self._scales) * int(self.tallies[0][1].sum()) / self.n
 
-    def inner(self, other: "LatticeLevel") -> float:
+    def inner(self, other: LatticeLevel) -> float:
         """Σ_k of the products of the two samples' coefficients."""
         terms = zip(self._scales, self.tallies, other.tallies, strict=True)
         pairs = sum(scale * int(own[1] @ _counts(their, own[0])) for scale, own, their in terms)

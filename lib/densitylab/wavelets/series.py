@@ -49,7 +49,7 @@ class Expansion(Protocol):
     @property
     def level_energies(self) -> Floats: ...
 
-    def truncated(self, levels: int) -> "Series": ...
+    def truncated(self, levels: int) -> Series: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ class Series:
             block.setflags(write=False)
 
     @classmethod
-    def from_scaling(cls, basis: Basis, scaling: Floats) -> "Series":
+    def from_scaling(cls, basis: Basis, scaling: Floats) -> Series:
         """The function Σ_k scaling[k] φ_lk, for an array of shape (2^l,)*d."""
         blocks = []
         while len(scaling) > 1:
@@ -113,13 +113,13 @@ class Series:
         values = evaluate(self.basis, self.scaling, self.basis.wrap(rows))
         return values if self.basis.periodic else values * in_unit_cube(rows)
 
-    def truncated(self, levels: int) -> "Series":
+    def truncated(self, levels: int) -> Series:
         """K_j(f) with j = `levels`; levels that the series lacks are zero."""
         levels = self.basis.check_levels("levels", levels)
         zeros = (np.zeros((2 << level,) * self.basis.d) for level in range(self.levels, levels))
         return replace(self, blocks=(*self.blocks[:levels], *zeros))
 
-    def marginal(self, axes: Sequence[int]) -> "Series":
+    def marginal(self, axes: Sequence[int]) -> Series:
         """Integrate out every axis but `axes`."""
         kept = checked_axes(axes, self.basis.d)
         others = tuple(axis for axis in range(self.basis.d) if axis not in kept)
@@ -127,7 +127,7 @@ class Series:
         series = Series.from_scaling(replace(self.basis, d=len(kept)), scaling)
         return replace(series, columns=self.columns and tuple(self.columns[k] for k in kept))
 
-    def plus(self, other: "Series", *, times: float = 1.0) -> "Series":
+    def plus(self, other: Series, *, times: float = 1.0) -> Series:
         """self + times · other."""
         if (other.basis.wavelet, other.basis.d) != (self.basis.wavelet, self.basis.d):
             raise InputError(

@@ -171,7 +171,7 @@ def split(lines: pa.Array, numbers: np.ndarray, sep: str) -> tuple[pa.ListArray,
 
 
 def _quoted(
-    lines: pa.Array, numbers: np.ndarray, mark: str, starts: "array[int]"
+    lines: pa.Array, numbers: np.ndarray, mark: str, starts: array[int]
 ) -> Iterator[list[str]]:
     """A quoted cell may run over several lines, unless those lines look like rows themselves."""
     parts = (lines[k : k + 500].to_pylist() for k in range(0, len(lines), 500))

@@ -80,7 +80,7 @@ def _lines(content: bytes, encoding: str) -> pa.StringArray:
             parts.append(pc.split_pattern([part.removesuffix("\n")], "\n").flatten())
             if (count := count + len(parts[-1])) > MAX_LINES:
                 raise InputError(f"The file has over {MAX_LINES:,} lines: keep a random part.")
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise InputError(
             f"The file is not written in the encoding {encoding!r}: try another."
         ) from None
@@ -95,7 +95,7 @@ def _sheets(content: bytes, mark: str) -> dict[str, tuple[int, str]]:
         command = [sys.executable, "-P", str(Path(__file__).with_name("workbook.py")), mark]
         done = subprocess.run(command, input=content, capture_output=True, check=True)
         return json.loads(done.stdout) or {"": (0, "")}
-    except (zipfile.BadZipFile, subprocess.CalledProcessError):
+    except zipfile.BadZipFile, subprocess.CalledProcessError:
         raise InputError(
             "The file is not a readable workbook. It may be damaged, have a password, or hold a "
             "value far away from its table. Save the table alone, as CSV."

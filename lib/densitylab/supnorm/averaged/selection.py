@@ -76,7 +76,9 @@ class Widths:
         bases = tuple(map(Splines, steps))
         windows, sums = zip(*map(_windows, steps), strict=True)
         means = averaged_means(masses * masses.size, self._degrees, self._periodic)
-        function = Piecewise(bases, along_axes(list(map(from_means, steps, self._periodic)), means))
+        function = Piecewise(
+            bases, along_axes(list(map(from_means, steps, self._periodic, strict=True)), means)
+        )
         model = Model(bases, windows, math.prod(axis.side for axis in windows))
         return Candidate(model, function, along_axes(sums, masses))
 

@@ -50,7 +50,7 @@ def polynomial_space(degree: Degree, *, total: bool) -> Space:
     orbits: dict[tuple[int, ...], list[Floats]] = {}
     for index in np.ndindex(*(r + 1 for r in degrees)):
         if not total or sum(index) <= max(degrees):
-            product = reduce(np.multiply.outer, map(_legendre, index, degrees))
+            product = reduce(np.multiply.outer, map(_legendre, index, degrees, strict=True))
             first = min(tuple(index[i] for i in swap) for swap in swaps)
             orbits.setdefault(first, []).append(product)
     basis = np.stack([np.mean(orbit, axis=0) for orbit in orbits.values()], axis=-1)

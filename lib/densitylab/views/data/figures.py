@@ -1,7 +1,5 @@
 """The pictures of a user's sample: its estimates, their criteria and its confidence set."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING, NamedTuple
 

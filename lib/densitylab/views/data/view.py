@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from html import escape
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -70,8 +70,6 @@ class Fits:
     """None if the data are too spread out for its smaller cell budget."""
     unit: str
     """What the sample is made of: "rows", or "points" that a column of counts stands for."""
-    # Not `cached_property`: in Python 3.11 its one lock would make all visitors wait for each.
-    _criteria: dict[Levels, float] = field(default_factory=dict)
 
     @property
     def estimates(self) -> list[SupNormFit]:
@@ -96,14 +94,9 @@ class Fits:
         inner = ", ".join(self.coordinate(axis, x) for axis, x in enumerate(point.tolist()))
         return inner if len(point) == 1 else f"({inner})"
 
-    @property
+    @cached_property
     def criteria(self) -> dict[Levels, float]:
         """Of all partitions or, where that would be slow, of those nearest the selected one."""
-        if not self._criteria:
-            self._criteria.update(self._nearest_criteria())
-        return self._criteria
-
-    def _nearest_criteria(self) -> dict[Levels, float]:
         models = [candidate.model for candidate in self.tournament.candidates]
         levels = [model.levels for model in models]
         count = _MOST_VISITS // sum(model.window_count for model in models)
@@ -359,7 +352,7 @@ class Data(View[DataResult]):
         wanted = [2 * basis.cells for basis in fits.partition.candidate.model.bases]
         if fits.averaged:
             steps = [1 << basis.cells.bit_length() for basis in fits.averaged.candidate.model.bases]
-            wanted = list(map(max, wanted, steps))
+            wanted = list(map(max, wanted, steps, strict=True))
         grid = [(np.arange(side) + 0.5) / side for side in np.clip(wanted, fewest, most)]
         places = mesh([box.from_unit(axis, x) for axis, x in enumerate(grid)])
         table = dict(zip(fits.columns, places.T, strict=True))

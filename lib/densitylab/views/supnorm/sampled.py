@@ -13,7 +13,7 @@ from densitylab.densities.truth import Truth
 from densitylab.supnorm.model import MAX_DEGREE
 from densitylab.supnorm.partitions import dyadic_tournament
 from densitylab.supnorm.tournament import Tournament
-from densitylab.views.base import Result, Standing, View
+from densitylab.views.base import Standing, View
 from densitylab.views.settings import (
     DIMENSION,
     SAMPLE_SIZE,
@@ -53,7 +53,7 @@ ERROR_STANDING = Standing(
 
 
 @dataclass(frozen=True, kw_only=True)
-class KnownTruth(View[Result]):
+class KnownTruth[Result](View[Result]):
     """A sample from a known density on the cube."""
 
     d: int = DIMENSION.default(1)
@@ -73,7 +73,7 @@ class KnownTruth(View[Result]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sampled(Comparable[Result], KnownTruth[Result]):
+class Sampled[Result](Comparable[Result], KnownTruth[Result]):
     """Such a sample, and the choices that the estimator leaves open."""
 
     degree: int = DEGREE.default(1)

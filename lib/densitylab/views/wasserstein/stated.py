@@ -8,7 +8,7 @@ from typing import Any
 from densitylab.densities.catalogue import ROUGHEST_CASCADE, known_density
 from densitylab.densities.truth import Truth
 from densitylab.views import drawing as draw
-from densitylab.views.base import Result, Standing, View
+from densitylab.views.base import Standing, View
 from densitylab.views.settings import (
     DIMENSION,
     SAMPLE_SIZE,
@@ -54,7 +54,7 @@ NO_GUARANTEE = "The guarantee does not apply."
 
 
 @dataclass(frozen=True, kw_only=True)
-class Stated(View[Result]):
+class Stated[Result](View[Result]):
     """A sample from a known density on the torus, and the class that the set is told."""
 
     d: int = DIMENSION.default(1, kind=Whole(1, MAX_DIMENSION))

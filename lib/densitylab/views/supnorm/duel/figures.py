@@ -1,7 +1,5 @@
 """The figures of a duel. p is always blue and solid, and q pink and dash-dotted."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

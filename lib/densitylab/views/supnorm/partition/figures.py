@@ -1,7 +1,5 @@
 """The pictures of the cells that won, and of every partition's criterion."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

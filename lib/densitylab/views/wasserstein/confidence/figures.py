@@ -1,7 +1,5 @@
 """The figures of one confidence set."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """The figures of two densities and a transport plan, and the measures drawn along a knob."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple

@@ -112,7 +112,7 @@ class Testing(Simulation[Powers]):
         jobs, barriers = self._jobs(), list(map(self._barrier, _SIGNALS))
         for runs, done in in_rounds(jobs, samples=self.samples, seed=self.seed, needed=2):
             shares = (proportion(sum(run), trials=len(run)) for run in runs if run)
-            yield Stage(tuple(map(Power, barriers, shares)), done)
+            yield Stage(tuple(map(Power, barriers, shares, strict=False)), done)
 
     def _here(self, result: Powers) -> Power:
         return min(result, key=lambda point: abs(point.barrier.signal - self.signal))

@@ -1,7 +1,5 @@
 """The figures of a confidence set on R^d."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

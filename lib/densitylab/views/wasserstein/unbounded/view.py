@@ -39,7 +39,7 @@ class Terms(NamedTuple):
     tail: float
 
     @classmethod
-    def of(cls, one: UnboundedSet) -> "Terms":
+    def of(cls, one: UnboundedSet) -> Terms:
         return cls(one.half_width, one.box_term, one.tail_term)
 
 

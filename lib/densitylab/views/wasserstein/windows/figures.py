@@ -1,7 +1,5 @@
 """The figures of the `windows` view, and their tables."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING, Any, NamedTuple
 
