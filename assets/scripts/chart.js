@@ -3,6 +3,7 @@
 import { newGrip } from "./grip.js";
 import { component, element, holdHeight, write } from "./parts.js";
 import * as player from "./player.js";
+import { replot } from "./replot.js";
 import { holdScales } from "./scales.js";
 
 const TOOLBAR = {
@@ -59,7 +60,7 @@ function height(node, wanted, { large, screen }) {
   return screen ? Math.floor(Math.max(wanted, Math.min(room - 170, 0.8 * node.clientWidth))) : wanted;
 }
 
-const SIDE_BEAT = 125; // milliseconds
+const [SIDE_SHARE, LONGEST_LAG] = [0.08, 125]; // of a drag's time, and milliseconds
 
 const place = ({ x, y, z }) => [x, y, z].map((value) => Number(value.toFixed(2)));
 
@@ -110,7 +111,7 @@ class Chart {
   givesWay() {
     clearTimeout(this.timer);
     const first = [...document.querySelectorAll(".dl-chart")].find(({ chart }) => !chart.isOffScreen);
-    const early = this.drawnAt + SIDE_BEAT - performance.now();
+    const early = this.drawnAt + Math.min(this.cost / SIDE_SHARE, LONGEST_LAG) - performance.now();
     const waits = early > 0 && first !== this.node && player.isHeld() && !player.isHeld(this);
     if (waits) this.timer = setTimeout(this.redraw, early);
     return waits;
@@ -143,7 +144,8 @@ class Chart {
       modebar: { orientation: "v" },
     });
     node.loaded = picture.figure;
-    node.drawing = window.Plotly.react(node, { ...figure, config: TOOLBAR });
+    node.drawing = replot(node, figure, TOOLBAR, isScene);
+    this.cost = performance.now() - this.drawnAt;
     node.drawing.then(() => node.isConnected && this.listen());
   }
 

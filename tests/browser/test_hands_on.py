@@ -1,10 +1,12 @@
 """Pictures that follow a slider, a grip or Play, and what a release leaves behind."""
 
+import io
 import re
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import densitylab as dl
@@ -342,3 +344,53 @@ def test_pictures_follow_under_a_path_prefix(page, own_server):
         expect_shown(page, Estimator(n=50))
         page.mouse.up()
         expect(page).to_have_url(f"{address}/course/a/estimator?n=50")
+
+
+# Draws each chart whole, from what it was last given.
+REPLOT = """() => Promise.all([...document.querySelectorAll('.dl-chart')].map(node => {
+    node.plotted = node.chart.drawn = null;
+    node.chart.redraw();
+    return node.drawing;
+}))"""
+COUNT_REPLOTS = """() => {
+    const react = Plotly.react;
+    window.replots = 0;
+    Plotly.react = (...given) => (replots++, react(...given));
+}"""
+
+
+@pytest.mark.parametrize(
+    ("link", "label"),
+    [
+        ("?n=3000", "Smoothness"),
+        ("kappa?d=2", "Resolution h"),
+        ("windows?s=4.8", "Hoped-for smoothness"),
+        ("estimator?earlier=2&pin=smoothness:2", "Sample size"),
+        ("estimator?d=2&projector=yes", "Sample size"),
+        ("partition?pin=n:500", "Sample size"),
+        ("duel?step=table", "Bend p"),
+        ("distances", "Shift"),
+        ("confidence", "Sample size"),
+        ("unbounded", "Half-width"),
+    ],
+)
+def test_moving_only_the_points_gives_the_pixels_of_a_whole_redraw(page, go, link, label):
+    def pixels():
+        page.wait_for_timeout(400)
+        return np.array(Image.open(io.BytesIO(page.screenshot())), dtype=int)
+
+    go(link)
+    slider(page, label).first.focus()
+    page.keyboard.down("ArrowRight")
+    before = pixels()
+    page.evaluate(REPLOT)  # Plotly's margins settle by a pixel at its second drawing
+    page.evaluate(COUNT_REPLOTS)
+    for _ in range(3):
+        with page.expect_response(SCENE):
+            page.keyboard.down("ArrowRight")
+        quick = pixels()
+    assert page.evaluate("replots") < 3 * page.locator(".dl-chart").count()
+    page.evaluate(REPLOT)
+    assert (quick != before).any()
+    assert np.abs(pixels() - quick).max() < 24  # of 255: edges are smoothed a little otherwise
+    page.keyboard.up("ArrowRight")

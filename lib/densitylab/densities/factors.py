@@ -133,8 +133,8 @@ class Factor(ABC):
     @cached_property
     def _guide(self) -> NDArray[np.uint16]:
         """Where to start looking in the CDF's table: `np.interp` takes five times as long."""
-        starts = np.arange(_GUIDE) / _GUIDE
-        return (np.searchsorted(self._cdf_table, starts, side="right") - 1).astype(np.uint16)
+        reached = np.ceil(self._cdf_table * _GUIDE).astype(np.intp)
+        return np.arange(len(reached) - 1, dtype=np.uint16).repeat(np.diff(reached))
 
 
 def without_artefacts(series: Series) -> Series:

@@ -157,11 +157,12 @@ def distances(
 
 
 def smooth_distances(
-    first: Gridded, *, second: Gridded, delta: float = 0.75, wavelet: str = "db4"
+    first: Gridded, *, second: Gridded, delta: float = 0.75, wavelet: str = "db4", w2: bool = True
 ) -> tuple[PairDistances, Bracket]:
     """Compare two smooth densities on the torus, by their values on cells that resolve them.
 
     Also return an interval that holds W₁ of the densities themselves; `w1` is its middle.
+    W₂ takes most of the time, and `w2=False` leaves it out.
     """
     f, g = paired_grids(first, second)
     gap, side = f - g, len(f)
@@ -170,17 +171,17 @@ def smooth_distances(
     variation = sum(side * np.abs(gap - np.roll(gap, 1, a)).mean() for a in range(gap.ndim))
     slack, (low, high) = float(variation) / (6 * side**2), w1_bracket(gap, periodic=True)
     w1 = Bracket(max(low - slack, 0), high + slack)
-    return _distances(f, g, w1.middle, delta, wavelet, periodic=True), w1
+    return _distances(f, g, w1.middle, delta, wavelet, periodic=True, w2=w2), w1
 
 
 def _distances(
-    f: Floats, g: Floats, w1: float, delta: float, wavelet: str, periodic: bool
+    f: Floats, g: Floats, w1: float, delta: float, wavelet: str, periodic: bool, w2: bool = True
 ) -> PairDistances:
     loss, gap = Sobolev(delta=delta), np.abs(f - g)
     difference = _difference(f, g, wavelet, periodic)
     sobolev, bound = loss.norm(difference), embedding(difference.basis, loss=loss)
     floors = float(f.min()), float(g.min())
-    has_w2 = f.ndim == 1 and min(floors) >= 0
+    has_w2 = w2 and f.ndim == 1 and min(floors) >= 0
     # Atoms inflate a W₂ below the cell width, so for it the cells are split.
     fine_f, fine_g = (np.repeat(cells, max(1, _ATOMS // cells.size)) for cells in (f, g))
     return PairDistances(

@@ -23,8 +23,7 @@ def estimate(backdrop: Backdrop, function: Piecewise, earlier: Sequence[Piecewis
     if len(backdrop.names) == 1 and backdrop.truth:
         x = backdrop.points[:, 0]
         heights = backdrop.truth.pdf(x) * (np.arange(len(x)) * _GOLDEN % 1)
-        name = "the sample" if len(x) == backdrop.n else "some of the points"
-        figure.data[1].update(x=x, y=heights, name=name, marker={"symbol": "circle", "size": 5})
+        figure.data[1].update(x=x, y=heights, marker={"symbol": "circle", "size": 6})
         figure.layout.yaxis.range = 0, figure.layout.yaxis.range[1]
     figure.layout.height = 410
     return figure

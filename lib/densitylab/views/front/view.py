@@ -38,7 +38,7 @@ _DISTANCES: dict[str, dict[str, Any]] = {
     "root-mean-square gap": {"loss": "lp", "p": 2},
     "worst gap": {"loss": "lp", "p": math.inf},
 }
-_DRAWN = np.unique(np.geomspace(1, 10**6, 450).astype(int)) - 1
+_DRAWN = np.unique(np.geomspace(1, 10**6, 240).astype(int)) - 1
 """The points that are drawn, by their place in the sample. Each larger n adds about as many."""
 
 

@@ -19,7 +19,7 @@ from densitylab.views import drawing as draw
 KEPT_POINTS = 4000
 """How much of a sample a `Backdrop` needs to keep."""
 
-_DRAWN_POINTS, _RUG_POINTS = 400, 200
+_DRAWN_POINTS, _RUG_POINTS = 400, 150
 _DRAWN_EDGES = 512
 _WIDE_CELLS = 64
 _CURVE_GROUPS = 2000
@@ -222,4 +222,4 @@ def _map(
 
 
 def _some(shown: int, n: int) -> str:
-    return "the sample" if shown == n else f"{shown:,} of the points"
+    return "the sample" if shown == n else "some of the points"

@@ -32,7 +32,7 @@ class Measure(NamedTuple):
 
 
 _W1 = Measure("W₁", draw.ESTIMATE, lambda at: at.distances.w1, lambda at: at.w1)
-_W2 = Measure("W₂", draw.Role(draw.ESTIMATE.colour, "dash", "square"), lambda at: at.distances.w2)
+_W2 = Measure("W₂", draw.Role(draw.ESTIMATE.colour, "dash", "square"), lambda at: at.w2)
 _L2 = Measure("L₂", draw.BOUND, lambda at: at.distances.l2)
 CONTRAST = (_L2._replace(name="gap in height, L₂"), _W1._replace(name="work of moving, W₁"))
 DISTANCES = (
@@ -49,7 +49,7 @@ BOUNDS = (
     _W1,
     Measure("bound on W₁", draw.ORACLE, lambda at: at.distances.w1_bound),
     _W2,
-    Measure("bound on W₂", draw.PEER, lambda at: at.distances.w2 and at.distances.w2_bound),
+    Measure("bound on W₂", draw.PEER, lambda at: at.w2 and at.distances.w2_bound),
 )
 LEFT = Measure("left side", draw.ORACLE, lambda at: at.comparison.lower)
 RIGHT = Measure("right side", draw.BOUND, lambda at: at.comparison.upper)

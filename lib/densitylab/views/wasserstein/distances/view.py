@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ from densitylab.wasserstein.distances import (
     besov_comparison,
     smooth_distances,
 )
-from densitylab.wasserstein.transport import Bracket, Plan, transport_plan
+from densitylab.wasserstein.transport import Bracket, Plan, transport_plan, wasserstein
 
 _RESOLUTION = {1: 13, 2: 8}  # the narrowest bump spans at least 32 cells
 _BUMP_WIDTH, _RIPPLE_HEIGHT = 0.2, 0.5
@@ -92,16 +92,24 @@ def _knob_range(knob: str, d: int) -> Number:
     return Whole(1, 32 if d == 1 else 7)  # at 8, the grid would flatten every crest
 
 
-class Measured(NamedTuple):
+@dataclass(frozen=True)
+class Measured:
     """One pair at one position of its knob. `w1` holds W₁, and `distances` has its middle."""
 
+    study: PairStudy
     knob: float
     distances: PairDistances
     w1: Bracket
     comparison: BesovBounds
 
+    @cached_property
+    def w2(self) -> float | None:
+        """In d = 1. It is slow, and the opening pictures do without it."""
+        f, g = self.study.densities(self.knob)
+        return wasserstein(f, second=g, p=2) if self.study.d == 1 else None
+
     def wasserstein(self, p: int) -> float | None:
-        return self.distances.w1 if p == 1 else self.distances.w2
+        return self.distances.w1 if p == 1 else self.w2
 
 
 class PairStudy(NamedTuple):
@@ -118,8 +126,9 @@ class PairStudy(NamedTuple):
 
     def measure(self, knob: float) -> Measured:
         f, g = self.densities(knob)
-        found, w1 = smooth_distances(f, second=g, delta=self.delta, wavelet=self.wavelet)
+        found, w1 = smooth_distances(f, second=g, delta=self.delta, wavelet=self.wavelet, w2=False)
         return Measured(
+            self,
             knob,
             replace(found, sup=_FAMILIES[self.pair].sup(knob, d=self.d)),
             w1,
@@ -273,7 +282,7 @@ class Distances(Comparable[DistancesResult]):
 
     def summary(self, result: DistancesResult) -> str:
         found = result.here.distances
-        w2 = "" if found.w2 is None else f" and W₂ is {number(found.w2)}"
+        w2 = f" and W₂ is {number(result.here.w2 or 0)}" if self.p == 2 else ""
         overlapping = self.pair == "bump" and self.shift < _BUMP_WIDTH
         return (
             f"{_OVERLAPPING if overlapping else _FAMILIES[self.pair].lesson} At {self.knob} "

@@ -17,7 +17,7 @@ from densitylab.wasserstein.unbounded import UnboundedSet
 from densitylab.wavelets.series import cell_averages
 
 if TYPE_CHECKING:
-    from densitylab.views.wasserstein.unbounded.view import UnboundedResult
+    from densitylab.views.wasserstein.unbounded.view import Terms, UnboundedResult
 
 IN_SIGHT = 7
 """How far from the origin the picture of the box extends."""
@@ -94,8 +94,8 @@ def radii(result: UnboundedResult) -> go.Figure:
     return draw.figure(traces, across, upward, annotations=[ends])
 
 
-def trade_off(result: UnboundedResult, ours: UnboundedSet) -> go.Figure:
-    kappa, inside, tail = np.transpose(result.terms)
+def trade_off(terms: Sequence[Terms], ours: UnboundedSet) -> go.Figure:
+    kappa, inside, tail = np.transpose(terms)
     traces = [
         draw.line(kappa, inside + tail, draw.ESTIMATE, "radius", line_width=3),
         draw.line(kappa, inside, draw.ORACLE, "box term", mode="lines+markers"),

@@ -72,7 +72,6 @@ class UnboundedResult(NamedTuple):
     sets: Mapping[str, UnboundedSet]
     printed: PrintedSet
     distance: Bracket
-    terms: tuple[Terms, ...]
     strays: Floats
     """Some of the points that are outside the box along the first two axes, yet in sight."""
 
@@ -128,6 +127,12 @@ class Unbounded(Resampled[UnboundedResult]):
     def unused(self) -> set[str]:
         return super().unused() | ({"earlier"} if self.d > 1 else set())
 
+    def _terms(self, ours: UnboundedSet) -> list[Terms]:
+        """In boxes of every size, with this one among them."""
+        sweep = _sweep(_Experiment(self.law, self.n, self.seed, self.alpha))[self.radius]
+        by_width = {each.half_width: each for each in (*sweep, Terms.of(ours))}
+        return sorted(by_width.values())
+
     def _curve(self) -> tuple[Floats, Floats]:
         experiment = _Experiment(self.law, self.n, self.seed, self.alpha)
         return figures.steps(experiment.sets(experiment.sample(), self.half_width)["honest"])
@@ -137,9 +142,6 @@ class Unbounded(Resampled[UnboundedResult]):
         experiment = _Experiment(law, self.n, self.seed, self.alpha)
         x = experiment.sample()
         sets = experiment.sets(x, kappa)
-        by_width = {each.half_width: each for each in _sweep(experiment)[self.radius]}
-        by_width[kappa] = Terms.of(sets[self.radius])
-        terms = tuple(sorted(by_width.values()))
         printed = printed_set(
             x,
             M=law.upper_bound,
@@ -150,9 +152,7 @@ class Unbounded(Resampled[UnboundedResult]):
         )
         furthest = np.abs(x[:, :2]).max(axis=1)
         strays = thinned(x[(kappa < furthest) & (furthest < figures.IN_SIGHT)], _MOST_STRAYS)
-        return UnboundedResult(
-            sets, printed, true_distance(sets["honest"], truth=law), terms, strays
-        )
+        return UnboundedResult(sets, printed, true_distance(sets["honest"], truth=law), strays)
 
     def own_figures(self, result: UnboundedResult) -> Mapping[str, Picture]:
         ours, drawn = result.sets[self.radius], len(result.strays)
@@ -181,7 +181,7 @@ class Unbounded(Resampled[UnboundedResult]):
             ),
             "terms": lambda: Picture(
                 f"How large should the box be? The {self.radius} radius and its two terms",
-                figures.trade_off(result, ours),
+                figures.trade_off(self._terms(ours), ours),
                 "The same sample in each box. Picking the lowest point after seeing this curve "
                 "would void the guarantee.",
             ),
