@@ -143,9 +143,11 @@ def test_axes_hold_still_during_a_drag_while_the_picture_can_be_seen(page, go):
 
 def test_a_ball_that_shrinks_far_gets_a_new_scale_in_mid_drag(page, go):
     go("confidence?n=50")
-    hold(page, slider(page, "Sample size"), 0, 1)
-    view = dl.view("confidence", n=10**6)
+    first = page.locator(".dl-chart").nth(1).evaluate("chart => chart.layout.xaxis.range[1]")
+    hold(page, slider(page, "Sample size"), 0, 0.7)
+    view = dl.view("confidence", n=int(typed(page, "Sample size")))
     own = view.figures(view.run())["ball"].figure.layout.xaxis.range[1]
+    assert first > 8 * own
     fits = """own => {
         const { range, tickvals } = document.querySelectorAll('.dl-chart')[1].layout.xaxis;
         return range[1] <= 8 * own && tickvals.at(-1) === range[1];

@@ -140,8 +140,9 @@ def live[Result](
             refuse(error)
             st.stop()
         words = following(view) | {"words": scene_words(view, stage.result)}
-        component("words")(key="summary", data=words)
-        session_scenes(view)
+        with st.container():  # On its own, a keyed element would linger beside a later refusal.
+            component("words")(key="summary", data=words)
+            session_scenes(view)
         working = stage.done < 1 and _goes_on(stage.done)
     if stage.done < 1:
         pictures = {name: p._replace(title=f"So far: {p.title}") for name, p in pictures.items()}
