@@ -9,7 +9,7 @@ For some of the rows: python benchmarks/dragging.py TEXT-IN-THEIR-LINKS
 
 import sys
 
-from timing import header, row
+from timing import header, row, yardstick
 
 # isort: split
 from playwright.sync_api import Locator, Page, sync_playwright
@@ -86,6 +86,7 @@ def measure(page: Page, track: Locator) -> list[float]:
 
 
 def main(wanted: str = "") -> None:
+    print(yardstick())
     header("link", "slider", "redraws a second", "last chart", "over values seen", "release, ms")
     with sync_playwright() as playwright, server() as served:
         page = launch_chromium(playwright).new_page(viewport={"width": 1280, "height": 720})

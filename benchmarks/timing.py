@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from densitylab.views.base import Study, View
 from densitylab.views.registry import VIEWS
 
@@ -21,6 +23,14 @@ def milliseconds(task: Callable[[], object], repeats: int = 1) -> float:
         task()
         times.append(1e3 * (time.perf_counter() - start))
     return statistics.median(times)
+
+
+def yardstick() -> str:
+    """How fast this machine is just now, since a shared one varies severalfold."""
+    sizes = iter(range(10_000, 16_000, 500))
+    with threadpool_limits(1, user_api="blas"):
+        taken = milliseconds(lambda: VIEWS["partition"](n=next(sizes)).run(), repeats=12)
+    return f"Yardstick: {taken:.0f} ms"
 
 
 def header(*titles: str) -> None:
