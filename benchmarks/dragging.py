@@ -99,6 +99,7 @@ def main(wanted: str = "") -> None:
                 label,
                 *measure(page, slider(page, label).first),
             )
+    print(yardstick())
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from timing import header, row
+from timing import header, row, yardstick
 
 # isort: split
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -147,6 +147,7 @@ async def scenarios(address: str, pid: int, seconds: float) -> None:
 
 def main(seconds: float = 60) -> None:
     seconds = min(seconds, MOST_SECONDS)
+    print(yardstick())
     with running_server() as (address, process):
         asyncio.run(asyncio.wait_for(scenarios(address, process.pid, seconds), 4 * seconds + 180))
 

@@ -133,9 +133,13 @@ class Slider {
   async sweep(stops, beat, isEntrance = false) {
     player.release(this);
     const run = (this.run = { isEntrance });
+    let due = null;
     for (const stop of stops) {
+      // On a slow computer the entrance leaves out stops, and takes no longer.
+      if (isEntrance && due && (due += beat) < performance.now() && stop !== stops.at(-1)) continue;
       await Promise.all([this.moveTo(stop), sleep(beat)]);
       while (!window.Plotly && this.run === run) await sleep(beat);
+      due ??= performance.now();
       if (this.run !== run) return;
       if (player.isWaiting()) break;
     }
@@ -165,7 +169,8 @@ class Slider {
     if (this.run || !player.isHeld(this)) range.value = nearest(given.stops, value);
     range.ariaValueText = spelled(value);
     if (!this.isTyping && box.value !== spelled(value)) box.value = spelled(value);
-    box.style.width = `${Math.max(...[given.high, given.low, 0.125].map((end) => spelled(end).length)) + 2}ch`;
+    const examples = [given.high, given.low, 0.125, Number(given.text.split(",")[given.axis])];
+    box.style.width = `${Math.max(...examples.map((each) => spelled(each).length)) + 2}ch`;
     play.hidden = !given.plays;
     play.title = play.ariaLabel = `${this.run ? "Pause" : "Play"} ${given.label}`;
     play.classList.toggle("dl-playing", Boolean(this.run));

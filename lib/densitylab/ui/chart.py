@@ -34,9 +34,9 @@ def show_picture(
 ) -> None:
     """Draw `picture`, and while a control is held the one called `name` in the view's scenes.
 
-    Without a name it stays as it is.
-    Its handle may move the `movable` settings, or by default any. A zoom lasts while `screen`
-    stays the same. A listener called `click` is given the first item of the clicked point's
+    Without a name it stays as it is. Its handle may move the `movable` settings, or by default
+    any. `screen` names a lesson's step: a zoom lasts while it stays the same, and the chart fills
+    a tall window. A listener called `click` is given the first item of the clicked point's
     `customdata`, and one called `turn` the camera's new place after a surface has been turned.
     """
 
