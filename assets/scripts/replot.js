@@ -55,7 +55,7 @@ function movePoints(node, points) {
     for (const [name, panel] of Object.entries(layout._plots)) crossTraceCalc?.(node, panel, name);
   }
   layout._basePlotModules[0].plot(node);
-  for (const { name, style } of layout._visibleModules) if (name === "bar") style(node);
+  for (const { name, style } of layout._visibleModules) if (name !== "scatter") style(node);
 }
 
 // Told of a label's new place, Plotly would redraw everything. Told of its opacity, only that label.

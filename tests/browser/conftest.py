@@ -33,7 +33,9 @@ def browser():
 
 @pytest.fixture(scope="session")
 def address(browser):
-    with server() as served:
+    """Its scenes may take any time, so that no test depends on the machine's speed."""
+    patient = f"from densitylab.ui import scenes; scenes.MOST_SECONDS = 600; {COMMAND[2]}"
+    with server((*COMMAND[:2], patient, *COMMAND[3:])) as served:
         yield served
 
 

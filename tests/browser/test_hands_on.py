@@ -1,12 +1,10 @@
 """Pictures that follow a slider, a grip or Play, and what a release leaves behind."""
 
-import io
 import re
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 import densitylab as dl
@@ -186,21 +184,18 @@ def test_a_late_reply_never_replaces_a_newer_picture(page, go):
     page.keyboard.up("ArrowLeft")
 
 
-@pytest.mark.parametrize(
-    ("link", "label", "said"),
-    [
-        ("confidence?d=6&wavelet=db4", "Sample size", "too long to follow"),
-        ("testing?samples=10", "Sample size", "when you let go"),
-    ],
-)
-def test_what_cannot_follow_says_so(page, go, link, label, said):
-    go(link)
-    hold(page, slider(page, label), 0.9, 1)
-    expect(page.locator(".dl-waits")).to_contain_text(said)
-    page.mouse.move(*along(slider(page, label), 0))
-    page.mouse.up()
-    expect(page.locator(".dl-waits")).to_be_empty()
-    expect(page).not_to_have_url(re.compile(re.escape(link) + "$"))
+def test_what_cannot_follow_says_so(page, own_server):
+    cases = {"confidence?d=6&n=50": "too long to follow", "testing?samples=10": "when you let go"}
+    with own_server() as address:
+        for link, said in cases.items():
+            page.goto(f"{address}/{link}")
+            at_rest(page)
+            hold(page, slider(page, "Sample size"), 1)
+            expect(page.locator(".dl-waits")).to_contain_text(said)
+            page.mouse.move(*along(slider(page, "Sample size"), 0.1))
+            page.mouse.up()
+            expect(page.locator(".dl-waits")).to_be_empty()
+            expect(page).not_to_have_url(f"{address}/{link}")
 
 
 def test_any_value_can_be_typed_and_a_wrong_one_changes_nothing(page, go):
@@ -354,6 +349,18 @@ REPLOT = """() => Promise.all([...document.querySelectorAll('.dl-chart')].map(no
     node.chart.redraw();
     return node.drawing;
 }))"""
+CAUGHT_UP = """() => {
+    const charts = [...document.querySelectorAll('.dl-chart')].map(node => node.chart);
+    const { scene } = charts[0];
+    return scene && scene !== last && charts.every(c => c.isOffScreen || c.scene === scene);
+}"""
+# Every mark and label that is drawn, with its style and its place to a hundredth of a pixel.
+MARKS = """() => [...document.querySelectorAll(
+    '.dl-chart :is(.cartesianlayer, .annotation) :is(path, text, image)'
+)].map(node => [
+    ...['d', 'transform', 'x', 'y', 'href'].map(name => node.getAttribute(name)),
+    node.textContent, [...node.style].map(name => node.style[name]).sort().join(),
+].join(' ').replace(/(\\d\\.\\d\\d)\\d+/g, '$1')).sort()"""
 COUNT_REPLOTS = """() => {
     const react = Plotly.react;
     window.replots = 0;
@@ -376,23 +383,21 @@ COUNT_REPLOTS = """() => {
         ("unbounded", "Half-width"),
     ],
 )
-def test_moving_only_the_points_gives_the_pixels_of_a_whole_redraw(page, go, link, label):
-    def pixels():
-        page.wait_for_timeout(400)
-        return np.array(Image.open(io.BytesIO(page.screenshot())), dtype=int)
+def test_moving_only_the_points_draws_what_a_whole_redraw_does(page, go, link, label):
+    def step():
+        page.evaluate("window.last = document.querySelector('.dl-chart').chart.scene")
+        page.keyboard.down("ArrowRight")
+        page.wait_for_function(CAUGHT_UP)
+        return page.evaluate(MARKS)
 
     go(link)
     slider(page, label).first.focus()
-    page.keyboard.down("ArrowRight")
-    before = pixels()
+    before = step()
     page.evaluate(REPLOT)  # Plotly's margins settle by a pixel at its second drawing
     page.evaluate(COUNT_REPLOTS)
-    for _ in range(3):
-        with page.expect_response(SCENE):
-            page.keyboard.down("ArrowRight")
-        quick = pixels()
+    *_, quick = (step() for _ in range(3))
     assert page.evaluate("replots") < 3 * page.locator(".dl-chart").count()
     page.evaluate(REPLOT)
-    assert (quick != before).any()
-    assert np.abs(pixels() - quick).max() < 24  # of 255: edges are smoothed a little otherwise
+    assert before != quick
+    assert [mark[-300:] for mark in set(quick) ^ set(page.evaluate(MARKS))] == []
     page.keyboard.up("ArrowRight")
