@@ -31,6 +31,12 @@ AT_REST = """() => {
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
+def command_after(setup):
+    """The dashboard's command, with this Python code run first."""
+    python, flag, script, *options = COMMAND
+    return python, flag, f"{setup}\n{script}", *options
+
+
 @contextmanager
 def server(command=COMMAND, port=None):
     with running_server(command, port) as (address, _):

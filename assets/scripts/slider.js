@@ -133,13 +133,14 @@ class Slider {
   async sweep(stops, beat, isEntrance = false) {
     player.release(this);
     const run = (this.run = { isEntrance });
-    let due = null;
-    for (const stop of stops) {
+    let start = null; // when the first stop could be seen
+    for (const [k, stop] of stops.entries()) {
       // On a slow computer the entrance leaves out stops, and takes no longer.
-      if (isEntrance && due && (due += beat) < performance.now() && stop !== stops.at(-1)) continue;
+      const isLate = start !== null && start + k * beat < performance.now();
+      if (isEntrance && isLate && k < stops.length - 1) continue;
       await Promise.all([this.moveTo(stop), sleep(beat)]);
       while (!window.Plotly && this.run === run) await sleep(beat);
-      due ??= performance.now();
+      start ??= performance.now();
       if (this.run !== run) return;
       if (player.isWaiting()) break;
     }

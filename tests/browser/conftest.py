@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from dashboard import COMMAND, at_rest, free_port, launch_chromium, server
+from dashboard import COMMAND, at_rest, command_after, free_port, launch_chromium, server
 from densitylab.ui.contents import SECTIONS
 
 PATIENCE = 30_000
@@ -34,8 +34,8 @@ def browser():
 @pytest.fixture(scope="session")
 def address(browser):
     """Its scenes may take any time, so that no test depends on the machine's speed."""
-    patient = f"from densitylab.ui import scenes; scenes.MOST_SECONDS = 600; {COMMAND[2]}"
-    with server((*COMMAND[:2], patient, *COMMAND[3:])) as served:
+    patient = command_after("from densitylab.ui import scenes; scenes.MOST_SECONDS = 600")
+    with server(patient) as served:
         yield served
 
 

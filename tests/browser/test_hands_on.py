@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 
 import densitylab as dl
 from dashboard import (
-    COMMAND,
     along,
     at_rest,
     box_of,
+    command_after,
     drag,
     hold,
     slider,
@@ -332,8 +332,8 @@ def test_an_upload_follows_a_slider_through_its_own_session_alone(page, go):
 
 
 def test_pictures_follow_under_a_path_prefix(page, own_server):
-    prefixed = "import os; os.environ['STREAMLIT_SERVER_BASE_URL_PATH'] = 'course/a'; " + COMMAND[2]
-    with own_server((*COMMAND[:2], prefixed, *COMMAND[3:])) as address:
+    prefixed = "import os; os.environ['STREAMLIT_SERVER_BASE_URL_PATH'] = 'course/a'"
+    with own_server(command_after(prefixed)) as address:
         page.goto(f"{address}/course/a/estimator")
         at_rest(page)
         with page.expect_response(re.compile(r"/course/a/scene\.json")):

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from dashboard import CHART, COMMAND, IDLE, box_of, choose, settle, summary_of
+from dashboard import CHART, IDLE, box_of, choose, command_after, settle, summary_of
 from densitylab.ui.contents import SECTIONS
 from densitylab.ui.served import FOLDER
 from densitylab.views.registry import VIEWS
@@ -140,7 +140,6 @@ def test_a_change_in_mid_computation_ends_on_the_new_settings(page, address):
 # A server on which degree 3 takes an hour. It leaves a file behind when that work is ended.
 SLOW_SERVER = """
 import pathlib, time
-from densitylab.cli import main
 from densitylab.progress import tracked
 from densitylab.views.supnorm.estimator import Estimator
 
@@ -154,13 +153,12 @@ def run(view, real=Estimator.run):
     return real(view)
 
 Estimator.run = run
-main()
 """
 
 
 def test_a_long_computation_shows_its_progress_and_ends_with_a_change(page, own_server, tmp_path):
     ended = tmp_path / "ended"
-    with own_server((*COMMAND[:2], SLOW_SERVER.format(ended=str(ended)), *COMMAND[3:])) as address:
+    with own_server(command_after(SLOW_SERVER.format(ended=str(ended)))) as address:
         page.goto(f"{address}/estimator?degree=3")
         expect(page.locator(".st-key-working")).to_contain_text("Taking its time")
         expect(page.get_by_role("progressbar")).to_have_count(1)
