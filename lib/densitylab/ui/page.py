@@ -35,7 +35,7 @@ _BADGES = {
 }
 
 _BEAT = 0.25  # seconds
-_FIRST_SECONDS, _LATER_SECONDS = 0.5, 0.25
+_FIRST_SECONDS, _LONGEST_PAUSE = 0.5, 5
 
 
 @dataclass(frozen=True)
@@ -217,17 +217,23 @@ def _explanation[Result](view: View[Result], result: Result) -> None:
 
 @contextmanager
 def _waiting() -> Iterator[Listener]:
-    """Streamlit ends a script that is no longer wanted when it next draws. So the listener
-    raises once the visitor has changed a control or left."""
-    due = time.monotonic() + _FIRST_SECONDS
+    """The listener raises once the visitor has changed a control or left.
+
+    A browser mounts a new page's controls and style only in a pause between updates, and starts
+    that work afresh after each. So nothing here ticks, and the bar's pauses grow with the wait.
+    """
+    start = time.monotonic()
+    due = start + _FIRST_SECONDS
 
     def draw(progress: Progress) -> None:
         nonlocal due
-        if (now := time.monotonic()) > due:
-            due = now + _LATER_SECONDS
+        if (now := time.monotonic()) > start + _FIRST_SECONDS:
+            st.session_state.get("working")  # Here Streamlit ends a script that is not wanted.
+        if now > due:
+            due = now + min((now - start) / 3, _LONGEST_PAUSE)
             bar.progress(progress.done, progress.task)
 
-    with st.container(key="working"), st.spinner("Computing…", show_time=True, width="stretch"):
+    with st.container(key="working"), st.spinner("Computing…", width="stretch"):
         bar = st.empty()
         try:
             yield draw
