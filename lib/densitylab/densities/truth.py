@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from densitylab.arrays import Floats, as_points, frozen, in_unit_cube, mesh
 from densitylab.densities.factors import Factor, Intervals
-from densitylab.errors import InputError, one_of, real_number, whole_number
+from densitylab.errors import InputError, brief, one_of, real_number, whole_number
 from densitylab.montecarlo import MOST_POINTS, Seed, generator
+from densitylab.samples.prepare import Box
 from densitylab.wavelets.basis import WAVELETS, Basis
 from densitylab.wavelets.norms import class_bound
 from densitylab.wavelets.series import Series, checked_axes, expand
@@ -34,13 +35,16 @@ def derivative_order(smoothness: float) -> int:
 class Truth:
     """A known density: p*(x) = Σ_k weights[k] Π_f products[k][f](x), a mixture of products.
 
-    `known_density` makes one by name. The factors of a product take the axes in turn.
+    `known_density` makes one by name, and `density` one of your own. The factors of a product take
+    the axes in turn.
 
     Attributes:
         smoothness: Along each axis: inf if analytic, and 0 at a jump.
         domain: The unit "cube", outside which the density is 0; the "torus", on which it repeats
             with period 1; or all of "space".
         wavelet: The basis of `class_bound` and `level_energies`. `in_basis` changes it.
+        sides: Those of the box that the cube is stretched to, if it is. `pdf`, `sample`, the
+            height and its bounds are in the box's units. All else describes `on_cube`.
     """
 
     weights: tuple[float, ...]
@@ -48,13 +52,31 @@ class Truth:
     smoothness: tuple[float, ...]
     domain: Domain = "cube"
     wavelet: str = "db4"
+    sides: tuple[tuple[float, float], ...] = ()
 
     @property
     def d(self) -> int:
         return len(self.smoothness)
 
     def __repr__(self) -> str:
-        return f"Truth(d={self.d}, smoothness={self.smoothness}, domain={self.domain!r})"
+        where = f"support={brief(self.sides)}" if self.sides else f"domain={self.domain!r}"
+        return f"Truth(d={self.d}, smoothness={self.smoothness}, {where})"
+
+    @property
+    def support(self) -> tuple[tuple[float, float], ...]:
+        """A (low, high) pair for each axis."""
+        side = (-math.inf, math.inf) if self.domain == "space" else (0.0, 1.0)
+        return self.sides or (side,) * self.d
+
+    @cached_property
+    def box(self) -> Box:
+        """What `on_cube` is stretched to."""
+        return Box(*np.transpose(self.sides or ((0.0, 1.0),) * self.d))
+
+    @cached_property
+    def on_cube(self) -> Truth:
+        """The same law, with its box rescaled to the unit cube."""
+        return replace(self, sides=()) if self.sides else self
 
     def pdf(self, points: ArrayLike) -> Floats:
         """The density at each point, as an array of shape (m,).
@@ -68,6 +90,8 @@ class Truth:
             array([0.399, 0.242])
         """
         x = as_points("points", points, self.d)
+        if self.sides:
+            return self.on_cube.pdf(self.box.to_unit(x)) / self.box.volume
         at = x
         if self.domain == "cube":
             at = np.clip(x, 0, 1)
@@ -95,6 +119,9 @@ class Truth:
             (100, 2)
         """
         n, source = whole_number("n", n, 0, MOST_POINTS), generator(rng)
+        if self.sides:
+            low, high = self.box.low, self.box.high
+            return np.minimum(low + (high - low) * self.on_cube.sample(n, rng=source), high)
         if self.domain == "cube" and self.is_separable:
             return self._by_inversion(source.random((n, self.d + 1)))
         if len(self.products) == 1:
@@ -133,7 +160,8 @@ class Truth:
 
         products = tuple(tuple(kept(product)) for product in self.products)
         smoothness = tuple(self.smoothness[axis] for axis in wanted)
-        return replace(self, products=products, smoothness=smoothness)
+        sides = tuple(side for axis, side in enumerate(self.sides) if axis in wanted)
+        return replace(self, products=products, smoothness=smoothness, sides=sides)
 
     # Values and masses on grids, which the sup-norm methods ask for.
 
@@ -200,21 +228,21 @@ class Truth:
     def height(self) -> float:
         """‖p*‖_∞, as the largest value at the landmarks."""
         if len(self.products) > 1:
-            return float(self._at_landmarks().max())
-        return math.prod(factor.height for factor in self.products[0])
+            return float(self._at_landmarks().max()) / self.box.volume
+        return math.prod(factor.height for factor in self.products[0]) / self.box.volume
 
     @property
     def lower_bound(self) -> float:
         """An m with m ≤ p*."""
         terms = (math.prod(factor.bounds[0] for factor in product) for product in self.products)
-        return float(np.dot(self.weights, list(terms)))
+        return float(np.dot(self.weights, list(terms))) / self.box.volume
 
     @property
     def upper_bound(self) -> float:
         """An M with p* ≤ M."""
         if len(self.products) > 1:
             return (1 + _BETWEEN_LANDMARKS) * self.height
-        return math.prod(factor.bounds[1] for factor in self.products[0])
+        return math.prod(factor.bounds[1] for factor in self.products[0]) / self.box.volume
 
     def _at_landmarks(self) -> Floats:
         """Past three axes a full grid is too large, so an axis that all products share gets only
@@ -298,7 +326,7 @@ class Truth:
             >>> round(dl.known_density("sine").class_bound(0.5), 2)
             1.14
         """
-        return class_bound(self, r=r)
+        return class_bound(self.on_cube, r=r)
 
     @cached_property
     def _series(self) -> tuple[tuple[float, ...], list[list[Series]]]:
@@ -327,13 +355,18 @@ class Truth:
 def require_truth(truth: object) -> None:
     if not isinstance(truth, Truth):
         raise InputError(
-            f"The truth must be a density from known_density, not {type(truth).__name__}."
+            f"The truth must come from known_density or density, and not be {type(truth).__name__}."
         )
 
 
 def require_cube(truth: Truth) -> None:
-    """Refuse a density on all of space, for a method that knows only the unit cube."""
+    """Refuse a density on space or on another box, for a method that knows only the unit cube."""
     require_truth(truth)
+    if truth.sides:
+        raise InputError(
+            f"This density lives on the box {brief(truth.sides)}, and the method works on the "
+            "unit cube. truth.on_cube is the same law, rescaled to the cube."
+        )
     if truth.domain == "space":
         raise InputError(
             "This density lives on all of space, and the method works on the unit cube. "

@@ -200,7 +200,7 @@ class _Tape:
 
 def _explanation[Result](view: View[Result], result: Result) -> None:
     st.header("Behind the picture", anchor=False)
-    st.latex(view.formula.replace(r"\qquad", r"\qquad\allowbreak"))
+    st.latex(view.equation.replace(r"\qquad", r"\qquad\allowbreak"))
     left, right = st.columns(2, gap="medium")
     left.markdown(view.source)
     right.markdown(

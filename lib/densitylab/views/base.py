@@ -65,7 +65,7 @@ class View[Result](ABC):
     title: ClassVar[str]
     source: ClassVar[str]
     """The result of the paper that the view shows, explained in Markdown with LaTeX."""
-    formula: ClassVar[str]
+    equation: ClassVar[str]
     """The formula behind the picture, in LaTeX."""
     meanings: ClassVar[Mapping[str, str]] = {}
     """Settings that follow the visitor under another meaning than their name has elsewhere."""

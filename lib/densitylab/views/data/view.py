@@ -162,7 +162,7 @@ class Data(View[DataResult]):
         "centre, and the other half estimate that centre's error. It holds only under the stated "
         "assumptions, which data can refute but never confirm."
     )
-    formula = (
+    equation = (
         r"\hat p = \arg\min_p \Big\{ \max_q \big[T(p,q) - \mathrm{pen}(q)\big] + \mathrm{pen}(p) "
         r"\Big\}, \qquad C_n = \big\{ g : \|g - \tilde f_n\|_{H^{-1,\delta}} \le R_n \big\}"
     )

@@ -33,7 +33,7 @@ class Bounds(KnownTruth[Audit], Study[Audit]):
         "densities, outliers included. So the estimator is robust only to contamination that is "
         "small in sup-norm, and a few outliers in one spot are not."
     )
-    formula = (
+    equation = (
         r"(1-\varepsilon)\kappa\,\|\hat p - p^*\|_\infty \le [2 + (1-\varepsilon)\kappa] "
         r"\inf_{p \in m}\|p - p^*\|_\infty + \delta + \max\Big(58\sqrt{\tfrac{|p^*|_h(\Gamma+x)}"
         r"{hn}},\, 40\tfrac{\Gamma+x}{hn}\Big)"

@@ -68,7 +68,7 @@ class Compare(KnownTruth[CompareResult], Study[CompareResult]):
         "bells, the partition method loses to ISJ. The strongest peer that we have measured, R's "
         "`logspline`, is not on this page: the manual compares it with ours."
     )
-    formula = (
+    equation = (
         r"\hat p_{\text{averaged}} \propto g \cdot A_2\!\left(\frac{P_n}{g}\right), \quad "
         r"g = (A_1 P_n)_+ + \text{floor}, \qquad "
         r"\hat p_{\text{kernel}}(x) = \frac{1}{nb^d} \sum_{i=1}^n K\!\left(\frac{x - X_i}{b}\right)"

@@ -126,7 +126,7 @@ class Duel(Sampled[DuelResult]):
         "is the candidate whose worst duel is least bad. Within one model the rivals are all its "
         "members, so every window is some rival's witness."
     )
-    formula = (
+    equation = (
         r"|p-q|_h = \max_C \frac{|P(C) - Q(C)|}{\mu(C)+h}, \qquad "
         r"T(p,q) = \operatorname{sign}\big(P(C) - Q(C)\big)\,\frac{P(C) - P_n(C)}{\mu(C)+h} \\ "
         r"\hat p = \arg\min_p\, \max_q\, [\,T(p,q) - \operatorname{pen}(q)\,] "

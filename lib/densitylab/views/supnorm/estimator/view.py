@@ -61,7 +61,7 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         "point, but their peaks may lie in different places, so their sup-norms can add up to "
         "more than the error."
     )
-    formula = (
+    equation = (
         r"\hat p - p^* = \underbrace{(\bar p - p^*)}_{\text{approximation}} + "
         r"\underbrace{(\hat p - \bar p)}_{\text{noise}}, \qquad "
         r"\|\hat p - p^*\|_\infty = \sup_x |\hat p(x) - p^*(x)|"

@@ -43,7 +43,7 @@ class Kappa(Comparable[KappaResult]):
         "$h_0$ is a cell's volume. The paper's $h_m$ makes its bound $\\gamma$ equal to $1/2$ in "
         "(12) and $9/16$ in (17). That bound needs a degree of at least 1."
     )
-    formula = (
+    equation = (
         r"|f|_h = \sup_{C} \frac{\left|\int_C f\right|}{\mu(C) + h}, \qquad "
         r"\kappa_m(h) = \inf_{f \in m} \frac{|f|_h}{\|f\|_\infty} \ge \gamma_{r,d}(h/h_0)"
     )

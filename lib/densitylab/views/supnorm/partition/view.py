@@ -72,7 +72,7 @@ class Partition(Resampled[PartitionResult], Sampled[PartitionResult]):
         "smoothness of any axis. Its proof compares the winner with a partition chosen from the "
         "true smoothness, which ignores constants and so may lie a few levels off."
     )
-    formula = (
+    equation = (
         r"\hat p = \arg\min_p \Big\{ \max_q \big[T(p,q) - \mathrm{pen}(q)\big] + \mathrm{pen}(p) "
         r"\Big\}, \qquad T(p,q) = \pm\frac{P(C) - P_n(C)}{\mu(C) + h_p \wedge h_q}"
     )

@@ -63,7 +63,7 @@ class Rates(Study[Curves]):
         "$L^{d/\\beta} \\le n/\\log n$, and its line is drawn only there. The last term "
         "is in its proof but not in its statement, and the line leaves it out."
     )
-    formula = (
+    equation = (
         r"\mathbb E\|\hat p - p^*\|_\infty \le C \max\bigg\{"
         r" \|p^*\|_\infty^{\frac{\beta}{2\beta+d}}"
         r" L^{\frac{d}{2\beta+d}} \Big(\frac{\log n}{n}\Big)^{\frac{\beta}{2\beta+d}},\;\allowbreak"

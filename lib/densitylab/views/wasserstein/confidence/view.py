@@ -47,7 +47,7 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
         "controls. A smoother truth has a smaller loss, hence a smaller $U$ and a smaller ball: "
         "that is how the set adapts. By (12), the ball lies inside a Wasserstein ball."
     )
-    formula = (
+    equation = (
         r"C_n = \Big\{ g : \|g - \hat f\|^2_{H^{-1,\delta}} \le "
         r"\underbrace{U_j}_{\text{risk estimate}} + "
         r"\underbrace{z_\alpha\,\kappa_{n,j}(g)}_{\text{fluctuation}} + "

@@ -57,7 +57,7 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
         "way. With $d > 4$ it ends the window, and in $L_2$ it does so at $s = 2r$ in every "
         "dimension. All rates hold up to logarithms."
     )
-    formula = (
+    equation = (
         r"\inf_{f \in \mathcal F(r)} P_f(f \in C_n) \ge 1-\alpha, \qquad "
         r"\text{radius in } H^{-t} \approx \max\Big\{ n^{-\frac{s+t}{2s+d}},\; "
         r"n^{-\frac{r+t}{2r+d/2}},\; n^{-1/2} \Big\}"

@@ -163,7 +163,7 @@ class Distances(Comparable[DistancesResult]):
         "is a little larger still, but it is a sum of squares, which a sample can estimate. That "
         "is why the confidence sets are built in it."
     )
-    formula = (
+    equation = (
         r"M^{-1/p'}\|f-g\|_{B^{-1}_{p\infty}} \lesssim W_p(f,g) \lesssim "
         r"m^{-1/p'}\|f-g\|_{B^{-1}_{p1}}, \qquad "
         r"\|h\|_{H^{-1,\delta}}^2 = \sum_l 4^{-l} \max(l,1)^{2\delta} \|h_l\|_2^2"

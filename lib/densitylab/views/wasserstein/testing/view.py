@@ -57,7 +57,7 @@ class Testing(Simulation[Powers]):
         "and large $s$ that is slower than the estimation rate, and no adaptive set exists if its "
         "error levels have $2\\alpha + \\alpha' < 1$. Theorem 9 proves the same on $\\mathbb{R}^d$."
     )
-    formula = (
+    equation = (
         r"f_\omega = 1 + c \sum_{k=1}^{N} \omega_k \psi_{lk}, \qquad "
         r"\chi^2 \le \cosh(nc^2)^N - 1, \qquad "
         r"\text{power} \le \alpha + \sqrt{\alpha(1-\alpha)\chi^2}"

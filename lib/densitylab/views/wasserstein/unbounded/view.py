@@ -89,7 +89,7 @@ class Unbounded(Resampled[UnboundedResult]):
         "our version, with every constant known: a Haar ball of radius $R$ on the box "
         "$[-\\kappa, \\kappa]^d$, plus a tail term. Choose $\\kappa$ before seeing the data."
     )
-    formula = (
+    equation = (
         r"W_1(f, \hat f) \le \underbrace{2\kappa\,C R}_{\text{box term}} + "
         r"\underbrace{L\kappa\big(1 + \sqrt{d/3}\big)\,e^{-\beta\kappa^a}}_{\text{tail term}}"
         r"\quad \text{with probability } 1-\alpha"

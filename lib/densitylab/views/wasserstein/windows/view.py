@@ -60,7 +60,7 @@ class Windows(Comparable[dict[str, LossWindow]]):
         "and $p = 1$ on $\\mathbb{R}^d$, and $W_2$ needs $f \\ge m > 0$. Non-existence needs error "
         "levels with $2\\alpha + \\alpha' < 1$, and the testing bound of Theorem 5 is for $d > 4$."
     )
-    formula = (
+    equation = (
         r"\underbrace{\frac{s+1}{2s+d}}_{\text{estimation}} \le "
         r"\underbrace{\frac{r+1}{2r+d/2}}_{\text{testing}} \iff "
         r"s - r \le (r+1)\,\frac{d}{d-4} \quad (d > 4)"
