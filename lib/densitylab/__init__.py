@@ -13,6 +13,7 @@ from densitylab.densities import Truth, known_density
 from densitylab.errors import InputError
 from densitylab.samples import Sample, read_sample
 from densitylab.supnorm import SupNormFit, fit_supnorm, sup_error
+from densitylab.supnorm.finite import choose_among
 from densitylab.supnorm.kappa import kappa, worst_case
 from densitylab.wasserstein import (
     ConfidenceSet,
@@ -41,6 +42,7 @@ __all__ = [
     "Truth",
     "adaptation_limit",
     "box_recipe",
+    "choose_among",
     "confidence_set",
     "estimation_exponent",
     "fit_supnorm",

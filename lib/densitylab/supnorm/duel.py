@@ -131,8 +131,8 @@ class Evidence:
     """All that goes into T(p, q). Pairs are in the order p, q."""
 
     h: float
-    gaps: tuple[Profile, Profile]
-    """∫_C (p − q) / (μ(C) + h) over the windows of each."""
+    gaps: tuple[Profile, ...]
+    """∫_C (p − q) / (μ(C) + h) over the windows of each, or over one set that they share."""
     distance: float
     """|p − q|_h: the largest of the gaps."""
     witness: tuple[float, float]
