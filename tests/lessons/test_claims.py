@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
+from densitylab.studies.outliers import CLEAN, CURVES, OUTLIERS_MEAN
 from densitylab.studies.rates import Limit
 from densitylab.supnorm.kappa import kappa
 from densitylab.supnorm.loss import Ruler
@@ -136,6 +137,21 @@ def test_without_a_penalty_the_finest_fit_wins_and_with_one_a_better_fit_does():
         errors = [ruler.error(each.function).size for each in board.candidates]
         assert errors[board.first_place()] < errors[board.first_place(0)]
         assert board.first_place(100) == 0
+
+
+def test_scattered_outliers_move_only_maximum_likelihood_and_heaped_ones_move_both():
+    name, seeds = "tournament/outliers", range(40)
+    assert all(r.by_duels == r.by_likelihood == CLEAN for r in runs(name, seeds, before=True))
+    tainted = runs(name, seeds)
+    assert tainted[0].by_duels == CLEAN
+    assert nearly_always(r.by_duels == CLEAN for r in tainted)
+    assert all(r.by_likelihood.spread >= 1.5 for r in tainted)
+    assert CLEAN.distance(tainted[0].law) < 0.06 * CLEAN.pdf(0)
+    share = tainted[0].law.share
+    says(name, f"{len(CURVES)} normal curves", f"Now {share:.0%} of", f"around {OUTLIERS_MEAN:g}")
+    heaped = runs(name, seeds, outliers=0.3, scatter=0.3)
+    assert all(r.by_duels.distance(CLEAN) >= r.by_likelihood.distance(CLEAN) for r in heaped)
+    says(name, "share to 0.3", "spread of 0.3")
 
 
 def test_the_chosen_cells_follow_the_sample_size_and_the_smoothness():

@@ -51,7 +51,7 @@ solution = "Done."
 STORED_LINKS = {
     "three-ways": "worst average transport spike ripple choose",
     "peaks": "counts score shrink kappa floor price",
-    "tournament": "candidates witness count overfit table penalty",
+    "tournament": "candidates witness count overfit table penalty outliers",
     "cells": "balance criterion more smoothness shape grow",
     "rates": "slope rough saturation axes constants choice",
     "honest-sets": "ball levels norm risk radii cover adapt",

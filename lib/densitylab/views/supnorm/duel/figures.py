@@ -1,44 +1,46 @@
 """The figures of a duel. p is always blue and solid, and q pink and dash-dotted."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import plotly.graph_objects as go
 
 from densitylab.arrays import Floats
+from densitylab.densities.truth import Truth
 from densitylab.supnorm.duel import Profile, misfits
 from densitylab.supnorm.one_model import Candidate
 from densitylab.views import drawing as draw
+from densitylab.views.supnorm.duel_results import DuelResult, Examined, FormulaDuel, Fought
 from densitylab.views.supnorm.fitted import curve_grid
 from densitylab.views.words import number
-
-if TYPE_CHECKING:
-    from densitylab.views.supnorm.duel.view import DuelResult, Examined
 
 _ROLES = {"p": draw.ESTIMATE, "q": draw.PEER}
 _HEIGHT = 340
 _MOST_DOTS = 400
+_BINS = 256
 _FINE = 64
 """With more windows than this, their strokes are drawn thin."""
 
 
-def candidates(result: DuelResult, seen: Examined) -> go.Figure:
+def candidates(result: DuelResult | FormulaDuel, seen: Examined) -> go.Figure:
     curves, span = _curves(result, result.rivals)
     return _over_x([*curves, *_windows(result, seen, span.tolist())], "density", span.tolist())
 
 
-def gaps(result: DuelResult, seen: Examined) -> go.Figure:
+def gaps(result: Fought, seen: Examined) -> go.Figure:
     found, span = result.evidence, _symmetric(result.evidence.distance)
+    owners = {f"windows of {name}": role for name, role in _ROLES.items()}
+    if isinstance(result, FormulaDuel):
+        owners = {"windows as wide as the witness": draw.ORACLE}
     traces = [
-        _strokes(profile, role, f"windows of {name}")
-        for profile, (name, role) in zip(found.gaps, _ROLES.items(), strict=True)
+        _strokes(profile, role, name)
+        for profile, (name, role) in zip(found.gaps, owners.items(), strict=True)
     ]
     windows = [trace | {"showlegend": False} for trace in _windows(result, seen, span)]
     return _over_x([*windows, *traces], "how far p is above q", span)
 
 
-def counted(result: DuelResult, seen: Examined) -> go.Figure:
+def counted(result: DuelResult | FormulaDuel, seen: Examined) -> go.Figure:
     curves, (low, top) = _curves(result, result.rivals)
     (start, end), span = seen.ends, (low - 0.25 * (top - low), top)
     x = result.points[(start <= result.points) & (result.points < end)][:_MOST_DOTS]
@@ -48,7 +50,7 @@ def counted(result: DuelResult, seen: Examined) -> go.Figure:
     return _over_x([*curves, *_windows(result, seen, span), points], "density", span)
 
 
-def counts(result: DuelResult, seen: Examined) -> go.Figure:
+def counts(result: Fought, seen: Examined) -> go.Figure:
     """The axis holds every window as wide as this one."""
     sizes, every = [seen.predicted[0], seen.count, seen.predicted[1]], np.ravel(result.tallies())
     names, roles = ["p predicts", "counted", "q predicts"], [draw.ESTIMATE, draw.BOUND, draw.PEER]
@@ -134,7 +136,7 @@ def misfit(result: DuelResult) -> go.Figure:
     return _over_x(traces, "how far the fit is above the sample", span)
 
 
-def _windows(result: DuelResult, seen: Examined, span: Sequence[float]) -> list[draw.Trace]:
+def _windows(result: Fought, seen: Examined, span: Sequence[float]) -> list[draw.Trace]:
     """The window that is looked at, shaded, and the outline of the witness if that is another."""
     shaded = _shade(seen.ends, span, seen.name)
     if seen.is_witness:
@@ -156,14 +158,18 @@ def _strokes(profile: Profile, role: draw.Role, name: str) -> draw.Trace:
     return draw.line(x, y, role, name, line_dash="solid", line_width=2.5 if few else 1, **ends)
 
 
-def _curves(result: DuelResult, fits: list[Candidate]) -> tuple[list[draw.Trace], Floats]:
+def _curves(result: Fought, fits: Sequence[Candidate | Truth]) -> tuple[list[draw.Trace], Floats]:
     """The truth, p and perhaps q, and a span of densities that holds them."""
     traces: list[draw.Trace] = []
     top = draw.round_up(1.1 * result.truth.height)
     span = np.array([0.0, top])
     for (name, role), fit in zip(_ROLES.items(), fits, strict=False):
-        x = curve_grid(fit.function.bases[0], result.truth)
-        values = fit.function.on_grid([x])
+        if isinstance(fit, Truth):
+            x = np.union1d(fit.landmarks(0, _BINS), result.truth.landmarks(0, _BINS))
+            values = fit.on_grid([x])
+        else:
+            x = curve_grid(fit.function.bases[0], result.truth)
+            values = fit.function.on_grid([x])
         if not traces:
             truth = result.truth.on_grid([x])
             traces.append(draw.line(x, truth, draw.TRUTH, "truth", line_width=1.5))

@@ -1,23 +1,27 @@
 """The settings of the `duel` view, and its words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from densitylab.arrays import Floats
-from densitylab.densities.truth import Truth
+from densitylab.studies.outliers import OutlierTrial, outlier_trial
 from densitylab.supnorm.counts import Counter
-from densitylab.supnorm.duel import Evidence, bent, evidence, misfits
+from densitylab.supnorm.duel import bent, evidence, misfits
+from densitylab.supnorm.finite import FiniteModel, finite_model
+from densitylab.supnorm.finite_evidence import laid_open
 from densitylab.supnorm.model import dyadic_model
-from densitylab.supnorm.one_model import Candidate
 from densitylab.supnorm.partitions import dyadic_models, fit_sample, tournament_among
 from densitylab.supnorm.penalty import penalties
-from densitylab.supnorm.tournament import Scoreboard, Tournament
+from densitylab.supnorm.tournament import Tournament
 from densitylab.views.base import Handle, Picture, Standing
+from densitylab.views.own_density import FORMULA
 from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, Choice, Flag, Number, Setting, Whole
+from densitylab.views.supnorm import duel_outliers
 from densitylab.views.supnorm.criterion import HOW_IT_IS_JUDGED
 from densitylab.views.supnorm.duel import figures
+from densitylab.views.supnorm.duel_results import TIE, DuelResult, Examined, FormulaDuel, Fought
 from densitylab.views.supnorm.fitted import KEPT_POINTS
 from densitylab.views.supnorm.sampled import DEGREE, Sampled
 from densitylab.views.words import cells, number, position
@@ -28,80 +32,17 @@ STEPS = {
     "table": "3. Fight every duel",
     "single": "4. Within one model",
 }
+CANDIDATES = {"fits": "Fits to the sample", "formulas": "Two formulas", "normals": "Normal curves"}
 
-_TIE = 1e-10
+Outcome = DuelResult | FormulaDuel | OutlierTrial
+
+_PAIR_STEPS = ("witness", "count")
+_ONLY_FOR = {
+    "fits": {"degree", "constants", "penalty", "p", "q", "bend", "place"},
+    "formulas": {"p_formula", "q_formula"},
+    "normals": {"outliers", "scatter"},
+}
 _ZERO = "Here “zero” is the zero function, and level 0 is the fit on one cell."
-
-
-@dataclass(frozen=True)
-class Examined:
-    """The window that is looked at. Pairs are in the order p, q."""
-
-    ends: tuple[float, float]
-    is_witness: bool
-    gap: float
-    """|P(C) − Q(C)| / (μ(C) + h)."""
-    predicted: tuple[float, float]
-    """Numbers of points, as is `count`."""
-    count: int
-    nearer: str
-    """Whose prediction the count is nearer to: "p", "q" or, in a tie, "neither"."""
-
-    @property
-    def name(self) -> str:
-        return "witness" if self.is_witness else "window"
-
-
-@dataclass(frozen=True, eq=False)
-class DuelResult:
-    truth: Truth
-    n: int
-    board: Scoreboard
-    names: tuple[str, ...]
-    """Of the scoreboard's candidates."""
-    pair: tuple[int, int]
-    """The places of p and q among them."""
-    evidence: Evidence
-    points: Floats
-    """The sample, or the first part of a large one."""
-    single: Candidate
-    """The fit of degree 2 on p's cells, bent as p is."""
-
-    @property
-    def rivals(self) -> list[Candidate]:
-        return [self.board.candidates[k] for k in self.pair]
-
-    @property
-    def owner(self) -> Candidate:
-        """The rival whose windows include the witness."""
-        p, q = self.rivals
-        ends = zip(*p.model.windows[0].intervals, strict=True)
-        return p if self.evidence.witness in ends else q
-
-    def tallies(self) -> tuple[Floats, Floats, Floats]:
-        """In each of the owner's windows: the points that p and q predict, and the count."""
-        ends = self.owner.model.windows[0].intervals
-        by_p, by_q = (
-            self.n * (fit.function.bases[0].integrals(*ends) @ fit.function.coefficients)
-            for fit in self.rivals
-        )
-        return by_p, by_q, np.round(self.n * self.owner.empirical)
-
-    def examine(self, place: float | None) -> Examined:
-        """The witness or, of the windows as wide as it, the one centred nearest to `place`."""
-        found, model = self.evidence, self.owner.model
-        centres = np.mean(model.windows[0].intervals, axis=0)
-        k = int(abs(centres - (np.mean(found.witness) if place is None else place)).argmin())
-        (ends,), scale = model.window(k), self.n * (model.window_volume + found.h)
-        by_p, by_q, count = (float(tally[k]) for tally in self.tallies())
-        against_p, against_q = abs(by_p - count) / scale, abs(by_q - count) / scale
-        if is_witness := ends == found.witness:
-            against_p, against_q = found.statistics
-        nearer = "p" if against_p < against_q else "q"
-        if abs(against_p - against_q) < _TIE:
-            nearer = "neither"
-        gap = abs(by_p - by_q) / scale
-        return Examined(ends, is_witness, gap, (by_p, by_q), round(count), nearer)
 
 
 def _level(name: str) -> Setting:
@@ -113,8 +54,24 @@ def _level(name: str) -> Setting:
     )
 
 
+def _formula(name: str) -> Setting:
+    return replace(FORMULA, label=f"Candidate {name}: formula", called=f"formula of {name}")
+
+
+def _steps(view: Duel) -> Choice:
+    """Two formulas are no tournament, and no model."""
+    offered = _PAIR_STEPS if view.candidates == "formulas" else STEPS
+    return Choice({step: STEPS[step] for step in offered})
+
+
+@lru_cache(maxsize=16)
+def _two_formulas(p: str, q: str) -> FiniteModel:
+    """Their witness does not depend on the sample, so it outlasts a slider."""
+    return finite_model({"p": p, "q": q})
+
+
 @dataclass(frozen=True, kw_only=True)
-class Duel(Sampled[DuelResult]):
+class Duel(Sampled[Outcome]):
     address = "duel"
     title = "One duel, step by step"
     source = (
@@ -124,7 +81,9 @@ class Duel(Sampled[DuelResult]):
         "Adding $h$ to its length $\\mu(C)$ keeps tiny windows from winning.\n\n"
         "$T(p,q)$ is large when the count contradicts $p$ in the direction of $q$. The estimator "
         "is the candidate whose worst duel is least bad. Within one model the rivals are all its "
-        "members, so every window is some rival's witness."
+        "members, so every window is some rival's witness.\n\n"
+        "Any list of densities is a model too, such as two formulas or many normal curves. Then "
+        "$C$ may be any interval, and there is no penalty."
     )
     equation = (
         r"|p-q|_h = \max_C \frac{|P(C) - Q(C)|}{\mu(C)+h}, \qquad "
@@ -136,6 +95,24 @@ class Duel(Sampled[DuelResult]):
     d: int = DIMENSION.default(1, kind=Whole(1, 1), help="A duel is drawn in one dimension.")
     n: int = SAMPLE_SIZE.default(2000, kind=Whole(50, 10**5, log=True))
     degree: int = DEGREE.default(2)
+    candidates: str = Setting(
+        "Candidates",
+        Choice(CANDIDATES),
+        "Who duels: piecewise polynomials that are fitted to the sample, two formulas of your "
+        "own, or many normal curves on a sample with outliers.",
+    ).default("fits")
+    p_formula: str = _formula("p").default("2 - x")
+    q_formula: str = _formula("q").default("exp(-3*abs(x - 0.3))")
+    outliers: float = Setting(
+        "Share of outliers",
+        Number(0, 0.5, 0.05),
+        "This share of the points is drawn far to the right of the others.",
+    ).default(0.05)
+    scatter: float = Setting(
+        "Spread of the outliers",
+        Number(0.1, 2, 0.1),
+        "Their standard deviation. Heaped together, even a few of them make a high peak.",
+    ).default(1.5)
     p: int = _level("p").default(0)
     q: int = _level("q").default(2)
     bend: float = Setting(
@@ -147,9 +124,7 @@ class Duel(Sampled[DuelResult]):
     place: float = Setting(
         "Bend it at x", Number(0, 1, 0.05), "The cell that holds this point is the one that moves."
     ).default(0.3)
-    step: str = Setting("Step", Choice(STEPS), "Which step to show.", display_only=True).default(
-        "witness"
-    )
+    step: str = Setting("Step", _steps, "Which step to show.", display_only=True).default("witness")
 
     on_witness: bool = Setting(
         "Stay on the witness",
@@ -167,11 +142,26 @@ class Duel(Sampled[DuelResult]):
 
     def unused(self) -> set[str]:
         idle = super().unused() | (set() if self.bend else {"place"})
-        if self.step not in ("witness", "count"):
+        idle = idle.union(*(own for kind, own in _ONLY_FOR.items() if kind != self.candidates))
+        if self.candidates == "normals":
+            return idle | {"density", "formula", "smoothness", "step", "on_witness", "window"}
+        if self.step not in _PAIR_STEPS:
             return idle | {"on_witness", "window"}
         return idle | {"window"} if self.on_witness else idle
 
-    def run(self) -> DuelResult:
+    def run(self) -> Outcome:
+        if self.candidates == "normals":
+            return outlier_trial(self.n, share=self.outliers, scatter=self.scatter, rng=self.seed)
+        return self._between_formulas() if self.candidates == "formulas" else self._between_fits()
+
+    def _between_formulas(self) -> FormulaDuel:
+        truth, model = self.truth(), _two_formulas(self.p_formula, self.q_formula)
+        sample = truth.sample(self.n, rng=self.seed)
+        found, windows = laid_open(model.choose(sample), "p", "q")
+        points = sample[:KEPT_POINTS, 0].copy()
+        return FormulaDuel(truth, self.n, found, points, model.candidates, windows)
+
+    def _between_fits(self) -> DuelResult:
         truth = self.truth()
         sample = truth.sample(self.n, rng=self.seed)
         models = dyadic_models(sample, self.degrees(), self.constants)
@@ -191,13 +181,15 @@ class Duel(Sampled[DuelResult]):
         board = Tournament(candidates, prices).scoreboard()
         found = evidence(candidates, p, q)
         points = sample[:KEPT_POINTS, 0].copy()
-        return DuelResult(truth, self.n, board, tuple(names), (p, q), found, points, single)
+        return DuelResult(truth, self.n, found, points, board, tuple(names), (p, q), single)
 
-    def own_figures(self, result: DuelResult) -> dict[str, Picture]:
-        constants = self.constants_label()
-        if self.step == "table":
+    def own_figures(self, result: Outcome) -> dict[str, Picture]:
+        constants = self.constants_label() if isinstance(result, DuelResult) else "two formulas"
+        if isinstance(result, OutlierTrial):
+            main, beside = duel_outliers.pictures(result)
+        elif isinstance(result, DuelResult) and self.step == "table":
             main, beside = _table_pictures(result, constants)
-        elif self.step == "single":
+        elif isinstance(result, DuelResult) and self.step == "single":
             main, beside = _single_pictures(result, constants)
         else:
             seen = self._examined(result)
@@ -208,7 +200,7 @@ class Duel(Sampled[DuelResult]):
                 beside = beside._replace(handle=self._handle(beside, seen))
         return {"main": main, "beside": beside}
 
-    def _examined(self, result: DuelResult) -> Examined:
+    def _examined(self, result: Fought) -> Examined:
         return result.examine(None if self.on_witness else self.window)
 
     def _handle(self, picture: Picture, seen: Examined) -> Handle:
@@ -216,35 +208,54 @@ class Duel(Sampled[DuelResult]):
         at = sum(seen.ends) / 2 if self.on_witness else self.window, top - 0.06 * (top - low)
         return Handle("the shaded window", at, across="window", also={"on_witness": False})
 
-    def table(self, result: DuelResult) -> pd.DataFrame:
+    def table(self, result: Outcome) -> pd.DataFrame:
+        if isinstance(result, OutlierTrial):
+            return duel_outliers.table(result)
+        if isinstance(result, FormulaDuel):
+            return self._formulas_table(result)
         board = result.board
         duels = {f"T against {name}": board.table[:, k] for k, name in enumerate(result.names)}
         totals = {"penalty": board.penalties, "criterion": board.criteria()}
         return pd.DataFrame({"level": result.names} | duels | totals)
 
-    def summary(self, result: DuelResult) -> str:
-        if self.step == "table":
+    def _formulas_table(self, result: FormulaDuel) -> pd.DataFrame:
+        seen = result.examine(None)
+        columns = {
+            "candidate": ["p", "q"],
+            "formula": [self.p_formula, self.q_formula],
+            "points predicted in the witness": seen.predicted,
+            "points counted": seen.count,
+            "T against the other": result.evidence.statistics,
+        }
+        return pd.DataFrame(columns)
+
+    def summary(self, result: Outcome) -> str:
+        if isinstance(result, OutlierTrial):
+            return duel_outliers.summary(result)
+        if isinstance(result, DuelResult) and self.step == "table":
             return self._read_table(result)
-        if self.step == "single":
+        if isinstance(result, DuelResult) and self.step == "single":
             return self._read_single(result)
-        found = result.evidence
+        found, are_fits = result.evidence, isinstance(result, DuelResult)
         if _rounded(found.distance) == "0":
-            return "Here p and q agree in every window, so T = 0. Change a level, or bend p."
+            advice = "Change a level, or bend p." if are_fits else "Change a formula's shape."
+            return f"Here p and q agree in every window, so T = 0. {advice}"
         seen = self._examined(result)
         if not seen.is_witness:
             return self._read_other(result, seen)
         if self.step == "count":
             return self._read_count(result, seen)
+        whose = f"p on {cells((self.p,))} and q on {cells((self.q,))}"
         return (
-            "Two candidates are judged in one window only, where they differ most. For p on "
-            f"{cells((self.p,))} and q on {cells((self.q,))}, that is C = {_interval(seen.ends)}, "
+            "Two candidates are judged in one window only, where they differ most. For "
+            f"{whose if are_fits else 'these formulas'}, that is C = {_interval(seen.ends)}, "
             f"with |p − q|ₕ = {number(found.distance)} at h = {number(found.h)}. The count in "
             f"this witness, {seen.count:,}, judges between them, and it sides with {seen.nearer}."
         )
 
-    def _read_other(self, result: DuelResult, seen: Examined) -> str:
+    def _read_other(self, result: Fought, seen: Examined) -> str:
         found, (by_p, by_q) = result.evidence, map(_points, seen.predicted)
-        if found.distance - seen.gap < _TIE:
+        if found.distance - seen.gap < TIE:
             point = "p and q differ as much here as in the witness, but only one window is counted."
         else:
             point = "p and q differ less here than in the witness, so this window has no say."
@@ -254,7 +265,7 @@ class Duel(Sampled[DuelResult]):
             f"sample has {seen.count:,}, which would side with {seen.nearer}."
         )
 
-    def _read_count(self, result: DuelResult, seen: Examined) -> str:
+    def _read_count(self, result: Fought, seen: Examined) -> str:
         found, (by_p, by_q) = result.evidence, map(_points, seen.predicted)
         if seen.nearer == "neither":
             point, side = "Neither predicts the count better, so it is a draw.", "halfway between"
@@ -267,7 +278,7 @@ class Duel(Sampled[DuelResult]):
             f"T(q, p) = {_rounded(found.statistics[1])}, which add up to "
             f"|p − q|ₕ = {number(found.distance)}."
         )
-        if self.degree < 2:
+        if isinstance(result, DuelResult) and self.degree < 2:
             said += " Below degree 2, an unbent fit matches its own windows exactly."
         return said
 
@@ -296,7 +307,16 @@ class Duel(Sampled[DuelResult]):
             f"δ = {number(fit.delta, 2)}."
         )
 
-    def standing(self, result: DuelResult) -> list[Standing]:
+    def standing(self, result: Outcome) -> list[Standing]:
+        if isinstance(result, OutlierTrial):
+            return duel_outliers.standing(result)
+        if isinstance(result, FormulaDuel):
+            detail = (
+                "Over all intervals between the points of a fine grid, where the paper allows any "
+                "interval. h is the largest with κ ≥ 1/2, as it suggests after Theorem 1. The "
+                "winner need not be near the truth."
+            )
+            return [Standing("Witness, count and T", "numerical", detail)]
         exact = Standing(
             "Witness, count and T",
             "exact",
@@ -324,25 +344,30 @@ def _rounded(value: float) -> str:
 
 
 def _witness_pictures(
-    result: DuelResult, seen: Examined, constants: str
+    result: DuelResult | FormulaDuel, seen: Examined, constants: str
 ) -> tuple[Picture, Picture]:
     if seen.is_witness:
         shaded = "The shaded window is their witness, where they differ most."
     else:
         shaded = "They differ most in the dotted window, their witness. The shaded one is another."
+    origin, whose = "Both come from the same sample.", "of p or of q"
+    if isinstance(result, FormulaDuel):
+        origin, whose = "Each formula is scaled to have area 1.", "as wide as the witness"
     return Picture(
         f"Two candidates ({constants})",
         figures.candidates(result, seen),
-        f"Both come from the same sample. {shaded}",
+        f"{origin} {shaded}",
     ), Picture(
         "How much p and q differ in each window",
         figures.gaps(result, seen),
-        "Each stroke is one window C of p or of q, at the height ∫(p − q) / (μ(C) + h). The one "
+        f"Each stroke is one window C {whose}, at the height ∫(p − q) / (μ(C) + h). The one "
         "furthest from 0 is the witness.",
     )
 
 
-def _count_pictures(result: DuelResult, seen: Examined, constants: str) -> tuple[Picture, Picture]:
+def _count_pictures(
+    result: DuelResult | FormulaDuel, seen: Examined, constants: str
+) -> tuple[Picture, Picture]:
     if seen.is_witness:
         use = (
             "The count in the witness C decides: T(p, q) is p's miss towards q, divided by "
