@@ -6,7 +6,7 @@ import streamlit as st
 from densitylab.ui.page import player, view_page
 from densitylab.views.wasserstein.coverage import Coverage
 
-with view_page(Coverage, "study", "radius", "samples") as page:
+with view_page(Coverage, "study", "density", "formula", "radius", "samples") as page:
     view = cast(Coverage, page.view)
     if view.study == "growth":
         page.side_by_side("weak", "strong", widths=(3, 2))

@@ -3,7 +3,7 @@ from densitylab.ui.page import view_page
 from densitylab.views.supnorm.estimator import Estimator
 
 with view_page(
-    Estimator, "density", "method", "degree", "through_worst", "section", "position"
+    Estimator, "density", "formula", "method", "degree", "through_worst", "section", "position"
 ) as page:
     if "overview" in page.pictures:
         page.picture("overview", turn=lambda eye: link.choose(page.view, "eye", tuple(eye)))

@@ -7,7 +7,7 @@ from densitylab.views.settings import spell
 from densitylab.views.supnorm.partition import Partition
 from densitylab.views.words import cells
 
-with view_page(Partition, "density", "constants", "position") as page:
+with view_page(Partition, "density", "formula", "constants", "position") as page:
 
     def pick(levels: str) -> None:
         link.choose(page.view, "levels", levels)

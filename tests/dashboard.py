@@ -24,8 +24,9 @@ AT_REST = """() => {
     const charts = all('.dl-chart');
     return all('[data-test-script-state=notRunning] h1').length > 0
         && !all('[data-stale=true], [data-testid=stSkeleton], [data-moving]').length
-        && all('.st-key-summary, [class*=st-key-][class*=-picture], [class*=st-key-slider-]')
-            .every(part => part.querySelector('.dl-words, .dl-chart, .dl-slider'))
+        && all('.st-key-summary, [class*=st-key-][class*=-picture], [class*=st-key-slider-], ' +
+            '[class*=st-key-sketch-]')
+            .every(part => part.querySelector('.dl-words, .dl-chart, .dl-slider, .dl-sketch'))
         && charts.every(node => node.loaded === node.chart.given.shown.figure && node._fullLayout);
 }"""
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]

@@ -9,7 +9,7 @@ SupNormFit(levels=(4,), support=((0, 1),), n=10000)
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from densitylab.densities import Truth, known_density
+from densitylab.densities import Truth, density, known_density
 from densitylab.errors import InputError
 from densitylab.samples import Sample, read_sample
 from densitylab.supnorm import SupNormFit, fit_supnorm, sup_error
@@ -42,6 +42,7 @@ __all__ = [
     "adaptation_limit",
     "box_recipe",
     "confidence_set",
+    "density",
     "estimation_exponent",
     "fit_supnorm",
     "kappa",

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from numpy.polynomial import hermite_e
 from numpy.typing import NDArray
 from scipy import special
 
-from densitylab.arrays import Floats
+from densitylab.arrays import Floats, mesh
 from densitylab.wavelets.basis import MAX_BITS
 from densitylab.wavelets.series import Series, project
 
@@ -52,6 +52,10 @@ class Factor(ABC):
         """Where the factor is least smooth. A grid could miss an extreme there."""
         return ()
 
+    def singular_along(self, axis: int) -> tuple[float, ...]:
+        """The same, along one of the axes of a factor that may have several."""
+        return self.singular_points
+
     def pdf(self, x: Floats, order: int = 0) -> Floats:
         """The density at x, or its derivative of that order."""
         start, end = self._ends
@@ -60,6 +64,9 @@ class Factor(ABC):
     def at(self, points: Floats) -> Floats:
         """The density at rows of d coordinates."""
         return self.pdf(points[:, 0])
+
+    def on_grid(self, grid: Sequence[Floats]) -> Floats:
+        return self.at(mesh(grid)).reshape([len(x) for x in grid])
 
     def cdf(self, x: Floats) -> Floats:
         start, end = self._ends
@@ -135,6 +142,16 @@ class Factor(ABC):
         """Where to start looking in the CDF's table: `np.interp` takes five times as long."""
         reached = np.ceil(self._cdf_table * _GUIDE).astype(np.intp)
         return np.arange(len(reached) - 1, dtype=np.uint16).repeat(np.diff(reached))
+
+
+def derivative(function: Callable[[Floats], Floats], x: Floats, order: int) -> Floats:
+    """By differences that stay within [0, 1), in steps that keep rounding far below them."""
+    if not order:
+        return function(x)
+    step = 2.0 ** -(24 // (order + 1))
+    start = np.clip(x - order * step / 2, 0, 1 - order * step - 1e-9)
+    values = [function(start + k * step) for k in range(order + 1)]
+    return np.diff(values, order, axis=0)[0] / step**order
 
 
 def without_artefacts(series: Series) -> Series:

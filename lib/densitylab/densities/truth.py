@@ -10,8 +10,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from densitylab.arrays import Floats, as_points, frozen, in_unit_cube, mesh
-from densitylab.densities.factors import Factor, Intervals
+from densitylab.arrays import Floats, as_points, frozen, in_unit_cube
+from densitylab.densities.factors import Factor, Intervals, derivative
 from densitylab.errors import InputError, brief, one_of, real_number, whole_number
 from densitylab.montecarlo import MOST_POINTS, Seed, generator
 from densitylab.samples.prepare import Box
@@ -186,7 +186,13 @@ class Truth:
     def on_grid(self, grid: Sequence[Floats]) -> Floats:
         """The density on the product of one array of coordinates per axis, within its domain."""
         if not self.is_separable:
-            return self.pdf(mesh(grid)).reshape([len(x) for x in grid])
+            return _mixed(
+                self.weights,
+                [
+                    [f.on_grid([grid[a] for a in own]) for f, own in _placed(p)]
+                    for p in self.products
+                ],
+            )
         return self.combine([self.factor_values(axis, x) for axis, x in enumerate(grid)])
 
     def box_masses(self, intervals: Intervals) -> Floats:
@@ -215,12 +221,18 @@ class Truth:
 
     def landmarks(self, axis: int, bins: int) -> Floats:
         """Sorted coordinates that resolve the density: a grid, local extremes, singular points."""
-        factors = [product[axis] for product in self.products] if self.is_separable else []
-        singular = np.array([x for factor in factors for x in factor.singular_points])
+        factors = self._factors_on(axis)
+        singular = np.array([x for factor, k in factors for x in factor.singular_along(k)])
         # The extremes of one factor of a mixture say nothing about those of the mixture.
-        extremes = factors[0].extremes(bins) if len(factors) == 1 else np.linspace(0, 1, 4 * bins)
+        is_alone = len(factors) == factors[0][0].d == 1
+        extremes = factors[0][0].extremes(bins) if is_alone else np.linspace(0, 1, 4 * bins)
         grid = np.linspace(0, 1, bins + 1)
         return np.unique(np.concatenate([grid, extremes, singular, np.nextafter(singular, 0)]))
+
+    def _factors_on(self, axis: int) -> list[tuple[Factor, int]]:
+        """Each product's factor that holds this axis, and which of the factor's axes it is."""
+        placed = (pair for product in self.products for pair in _placed(product))
+        return [(factor, own.index(axis)) for factor, own in placed if axis in own]
 
     # How high and how smooth it is.
 
@@ -261,10 +273,8 @@ class Truth:
     @property
     def holder_exponents(self) -> tuple[float, ...]:
         """`smoothness`, but no more than that of any wavelets that the factors are built from."""
-        if not self.is_separable:
-            return (0.0,) * self.d
         return tuple(
-            min(beta, *(product[axis].smoothest for product in self.products))
+            min(beta, *(factor.smoothest for factor, _ in self._factors_on(axis)))
             for axis, beta in enumerate(self.smoothness)
         )
 
@@ -274,16 +284,29 @@ class Truth:
         Numerical: the largest Hölder quotient from the landmarks, over steps an octave apart.
         """
         order = derivative_order(real_number("smoothness", smoothness, 0, 16, strict=True))
-        others = [self.factor_values(a, self.landmarks(a, 8)) for a in range(self.d) if a != axis]
-        if len(self.products) == 1:
-            others = [values.max(axis=1, keepdims=True) for values in others]
         steps = np.outer([-1, 1], 2.0 ** -np.arange(1, 15)).reshape(-1, 1)
         start = self.landmarks(axis, 128 // min(len(self.products), 8))
         end = np.clip(start + steps, 0, 1)
-        at_end = self.factor_values(axis, end.ravel(), order).reshape(-1, *end.shape)
-        rise = at_end - self.factor_values(axis, start, order)[:, None]
+        along = self.factor_values if self.is_separable else self._lines
+        at_end = along(axis, end.ravel(), order).reshape(-1, *end.shape)
+        rise = at_end - along(axis, start, order)[:, None]
         quotient = rise / np.maximum(abs(end - start), 2.0**-14) ** (smoothness - order)
+        if not self.is_separable:
+            return float(abs(quotient).max())
+        others = [self.factor_values(a, self.landmarks(a, 8)) for a in range(self.d) if a != axis]
+        if len(self.products) == 1:
+            others = [values.max(axis=1, keepdims=True) for values in others]
         return float(abs(self.combine([*others, quotient.reshape(len(rise), -1)])).max())
+
+    def _lines(self, axis: int, x: Floats, order: int) -> Floats:
+        """A derivative along an axis, on a few lines in that direction: (lines, len(x))."""
+        few = [self.landmarks(a, 1 if a > 1 else 3) for a in range(self.d)]
+
+        def values(at: Floats) -> Floats:
+            found = self.on_grid([*few[:axis], at, *few[axis + 1 :]])
+            return np.moveaxis(found, axis, -1).reshape(-1, len(at))
+
+        return derivative(values, x, order)
 
     # Wavelet coefficients, which the confidence sets ask for.
 
@@ -355,7 +378,7 @@ class Truth:
 def require_truth(truth: object) -> None:
     if not isinstance(truth, Truth):
         raise InputError(
-            f"The truth must come from known_density or density, and not be {type(truth).__name__}."
+            f"The truth must be a density from known_density or density, not {type(truth).__name__}."
         )
 
 

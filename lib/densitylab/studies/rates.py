@@ -15,6 +15,7 @@ from scipy import special
 
 from densitylab.arrays import Floats
 from densitylab.densities.catalogue import known_density, rippled
+from densitylab.densities.own import density
 from densitylab.densities.truth import Truth
 from densitylab.errors import InputError
 from densitylab.montecarlo import replicate
@@ -41,16 +42,20 @@ _STAGE_COST = 2**24
 class WideBox:
     """A density of known smoothness on [0, width] × [0, 1]^(d−1).
 
-    `depth` and `width` are those of `rippled`, and apply to the lacunary family only.
+    `depth` and `width` are those of `rippled`, and apply to the lacunary family only. A `formula`
+    stands in place of the family, and its smoothness is as stated.
     """
 
     family: str
     smoothness: tuple[float, ...]
     depth: float = 1.0
     width: int = 1
+    formula: str | None = None
 
     @cached_property
     def on_cube(self) -> Truth:
+        if self.formula is not None:
+            return density(self.formula, d=len(self.smoothness), smoothness=self.smoothness)
         if self.family == "lacunary" and (self.depth, self.width) != (1, 1):
             return rippled(self.smoothness, depth=self.depth, width=self.width)
         return known_density(self.family, d=len(self.smoothness), smoothness=self.smoothness)
@@ -64,8 +69,16 @@ class WideBox:
 def _regularity(truth: WideBox, degree: int) -> Regularity:
     narrow = WideBox(truth.family, truth.smoothness, truth.depth) if truth.width > 1 else truth
     found = regularity(narrow.on_cube, (degree,) * len(truth.smoothness))
+    if found is None and truth.formula is not None:
+        raise InputError(
+            "Along some axis this density is flat, or a polynomial with no roughness at the stated "
+            "smoothness. Theorem 5's L is then 0, and it gives no rate to test. Let the formula "
+            "vary along every axis, or state a lower smoothness."
+        )
     if found is None:
         raise InputError(f"The density {truth.family!r} jumps, so it has no rate: choose another.")
+    if narrow is truth:
+        return found
     # Widening repeats the same waves, so only the normalising constant changes.
     origin = np.zeros((1, len(truth.smoothness)))
     scale = (truth.on_cube.pdf(origin) / narrow.on_cube.pdf(origin)).item() / truth.width

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from densitylab.arrays import Estimated, Floats, density_at, mesh
-from densitylab.densities.truth import Truth, require_cube
+from densitylab.densities.truth import Truth, require_cube, require_truth
 from densitylab.errors import brief
 from densitylab.supnorm.fit import SupNormFit
 from densitylab.supnorm.piecewise import AxisBasis, Matrix, Piecewise, along_axes, shrinking_first
@@ -34,7 +34,7 @@ class Peak:
 
 
 def sup_error(estimate: Estimated, *, truth: Truth) -> Peak:
-    """The sup-norm error of an estimate's positive part on the unit cube, and where it is reached.
+    """The sup-norm error of an estimate's positive part on the truth's box, and where it is reached.
 
     They come back as the `size` and the `point` of a `Peak`.
 
@@ -43,7 +43,7 @@ def sup_error(estimate: Estimated, *, truth: Truth) -> Peak:
 
     Args:
         estimate: A fit, anything else with a `pdf`, or a function of (m, d) points.
-        truth: A known density on the cube or the torus.
+        truth: A known density on the cube, the torus or a box of your own.
 
     Examples:
         >>> import densitylab as dl
@@ -51,7 +51,18 @@ def sup_error(estimate: Estimated, *, truth: Truth) -> Peak:
         >>> round(peak.size, 3)
         0.2
     """
-    return Ruler(truth).error(estimate)
+    require_truth(truth)
+    if not truth.sides:
+        return Ruler(truth).error(estimate)
+    box = truth.box
+
+    def on_cube(points: Floats) -> Floats:
+        return box.volume * density_at(estimate, box.low + (box.high - box.low) * points)
+
+    is_aligned = isinstance(estimate, SupNormFit) and estimate.support == truth.support
+    peak = Ruler(truth.on_cube).error(estimate.candidate.function if is_aligned else on_cube)
+    point = (float(box.from_unit(axis, np.array(x))) for axis, x in enumerate(peak.point))
+    return Peak(peak.size / box.volume, tuple(point))
 
 
 def with_cell_edges(basis: AxisBasis, x: Floats) -> Floats:
@@ -115,6 +126,8 @@ class Ruler:
             if isinstance(function, Piecewise):
                 values = along_axes(matrices, function.coefficients.transpose(order))
                 return np.maximum(values, 0, out=values)
+            if function is self._truth:
+                return self._truth.on_grid([x for x, _, _ in grid]).transpose(order)
             values = density_at(function, mesh([x for x, _, _ in grid]))
             return np.maximum(values, 0).reshape(lengths).transpose(order)
 

@@ -6,6 +6,9 @@ from statistics import harmonic_mean
 
 from densitylab.densities.truth import Truth, derivative_order, require_cube
 
+_ROUNDING = 1e-5
+"""A seminorm from differences can be this share of the height where it is 0."""
+
 
 @dataclass(frozen=True)
 class Regularity:
@@ -61,4 +64,5 @@ def regularity(truth: Truth, degrees: tuple[int, ...]) -> Regularity | None:
     if min(usable) == 0:
         return None
     seminorms = tuple(truth.seminorm(axis, beta) for axis, beta in enumerate(usable))
-    return Regularity(usable, seminorms, truth.height) if all(seminorms) else None
+    is_curved = min(seminorms) > _ROUNDING * truth.height
+    return Regularity(usable, seminorms, truth.height) if is_curved else None

@@ -11,10 +11,21 @@ import streamlit as st
 
 from densitylab.ui import link, projector
 from densitylab.ui.mirror import mirror
+from densitylab.ui.sketch import sketch_pad
 from densitylab.ui.slider import slider
 from densitylab.ui.text import plain
 from densitylab.views.base import View
-from densitylab.views.settings import SEED, SEEDS, SHARED, Choice, Number, PerAxis, Whole
+from densitylab.views.own_density import MayBeOwn
+from densitylab.views.settings import (
+    SEED,
+    SEEDS,
+    SHARED,
+    Choice,
+    FormulaText,
+    Number,
+    PerAxis,
+    Whole,
+)
 from densitylab.views.variation import MOST_EARLIER, Comparable, Resampled
 from densitylab.views.words import COORDINATES, number
 
@@ -33,6 +44,10 @@ def control(view: View[Any], name: str, *, plays: bool = True, **look: Any) -> N
         _per_axis(view, name, kind, plays)
     elif isinstance(kind, Choice):
         _options(widget, setting.label, dict(kind.options))
+    elif isinstance(kind, FormulaText):
+        widget(st.text_input, setting.label, max_chars=kind.longest, autocomplete="off")
+        if isinstance(view, MayBeOwn) and name == "formula" and view.is_own and view.d == 1:
+            sketch_pad(view)
     elif not isinstance(kind, Number):
         widget(st.toggle, setting.label)
     elif kind == SEED.kind:

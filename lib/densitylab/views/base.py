@@ -90,7 +90,8 @@ class View[Result](ABC):
     @classmethod
     def shared(cls) -> dict[str, str]:
         """The settings whose values follow the visitor from page to page, with their meanings."""
-        return {name: name for name in SHARED if name in cls.settings()} | dict(cls.meanings)
+        names = (*SHARED, "formula")
+        return {name: name for name in names if name in cls.settings()} | dict(cls.meanings)
 
     @property
     def own_file(self) -> Table | None:
@@ -123,6 +124,10 @@ class View[Result](ABC):
 
     @abstractmethod
     def standing(self, result: Result) -> list[Standing]: ...
+
+    def typeset(self) -> str:
+        """In LaTeX, what the view has made of any formulas that were typed. Call it after `run`."""
+        return ""
 
     def notes(self, result: Result) -> list[str]:
         """Whose data these are, and what was done to them. These go wherever a picture goes."""

@@ -7,7 +7,7 @@ from typing import Any
 from densitylab.errors import InputError, one_of
 from densitylab.views.base import View
 from densitylab.views.codec import decode_exactly, fitting, shortened
-from densitylab.views.settings import Choice, Kind, Setting, spell
+from densitylab.views.settings import Choice, FormulaText, Kind, Setting, spell
 from densitylab.views.words import number
 
 VARIATIONS = ("pin", "pin_as", "earlier")
@@ -24,7 +24,7 @@ class Pin(Kind):
     present: Any
     """Anything with the view's other settings as attributes."""
 
-    longest = 600
+    longest = 600 + 3 * FormulaText.longest
 
     def check(self, name: str, value: Any) -> str:
         if not isinstance(value, str) or len(value) > self.longest:
@@ -73,7 +73,8 @@ class Pin(Kind):
 
 
 def spell_pin(texts: Mapping[str, str]) -> str:
-    return " ".join(f"{name}:{text}" for name, text in texts.items())
+    """Spaces part the pairs, and a formula needs none."""
+    return " ".join(f"{name}:{text.replace(' ', '')}" for name, text in texts.items())
 
 
 def differences(view: View[Any], other: View[Any]) -> list[str]:
@@ -96,7 +97,9 @@ def label(lead: str, phrases: list[str]) -> str:
 
 
 def _alike(value: Any) -> Any:
-    """One number for all axes is the same as that number for each."""
+    """One number for all axes is the same as that number for each. Spaces do not count."""
+    if isinstance(value, str):
+        return value.replace(" ", "")
     return value[:1] if isinstance(value, tuple) and len(set(value)) == 1 else value
 
 
@@ -104,6 +107,8 @@ def _phrase(view: View[Any], name: str, setting: Setting) -> str:
     value, kind, called = getattr(view, name), setting.kind_in(view), _called(name, setting)
     if isinstance(kind, Choice):
         return f"{called} “{kind.options[value]}”"
+    if isinstance(kind, FormulaText):
+        return f"{called} {shortened(value, _LONGEST_LABEL)}"
     if isinstance(value, bool | str):
         return f"“{setting.label}” {'on' if value else 'off'}"
     parts = [

@@ -97,8 +97,9 @@ def _described(subject: Drawable) -> _Subject:
         title = f"{name}, from {subject.n:,} points ({whose})"
         return _Subject(title, "estimate", subject, subject.box, subject.columns, model.bases)
     if isinstance(subject, Truth):
-        low, high = (-_SEEN_OF_SPACE, _SEEN_OF_SPACE) if subject.domain == "space" else (0.0, 1.0)
-        return _Subject("A known density", "truth", subject, _cube(low, high, subject.d))
+        seen = _cube(-_SEEN_OF_SPACE, _SEEN_OF_SPACE, subject.d)
+        box = seen if subject.domain == "space" else subject.box
+        return _Subject("A known density", "truth", subject, box)
     if isinstance(subject, ConfidenceSet):
         title, centre = _set_title(subject, subject), subject.centre
         return _Subject(title, "centre", centre, _cube(0, 1, centre.d), centre.columns)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from densitylab.densities.formula import LONGEST
 from densitylab.errors import InputError, one_of, per_axis, real_number, whole_number
 
 SHARED = ("d", "smoothness", "n", "seed")
@@ -189,6 +190,18 @@ class FreeText(Kind):
         if not isinstance(value, str):
             raise InputError(f"{name} must be text, not {value!r}.")
         return value
+
+
+@dataclass(frozen=True)
+class FormulaText(FreeText):
+    """The text of a formula. A faulty one is kept, for its author to mend: only `run` refuses."""
+
+    longest = LONGEST
+
+    def check(self, name: str, value: Any) -> str:
+        if len(text := " ".join(super().check(name, value).split())) > self.longest:
+            raise InputError(f"{name} may have at most {self.longest} characters.")
+        return text
 
 
 _ANY_NUMBER = Number(-1e300, 1e300)

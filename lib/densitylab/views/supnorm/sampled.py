@@ -1,7 +1,7 @@
 """What the views of the sup-norm estimator share: settings, phrases and real samples."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,14 @@ from densitylab.densities.truth import Truth
 from densitylab.supnorm.model import MAX_DEGREE
 from densitylab.supnorm.partitions import dyadic_tournament
 from densitylab.supnorm.tournament import Tournament
-from densitylab.views.base import Standing, View
+from densitylab.views.base import Standing
+from densitylab.views.own_density import (
+    FIRST_FORMULA,
+    FORMULA,
+    OWN_OPTION,
+    MayBeOwn,
+    stated_smoothness,
+)
 from densitylab.views.settings import (
     DIMENSION,
     SAMPLE_SIZE,
@@ -30,8 +37,9 @@ from densitylab.views.words import number
 
 DENSITY = Setting(
     "True density",
-    lambda view: Choice(titles("cube", view.d)),
-    "The density that the sample is drawn from. The first three take the smoothness you choose.",
+    lambda view: Choice(OWN_OPTION | titles("cube", view.d)),
+    "The density that the sample is drawn from. You can type or draw your own. The next three "
+    "take the smoothness you choose.",
 )
 AXIS_SMOOTHNESS = Setting(
     "Smoothness β", lambda view: PerAxis(Number(*SMOOTHNESS_RANGE, 0.25), view.d), SMOOTHNESS.help
@@ -53,23 +61,42 @@ ERROR_STANDING = Standing(
 
 
 @dataclass(frozen=True, kw_only=True)
-class KnownTruth[Result](View[Result]):
+class KnownTruth[Result](MayBeOwn[Result]):
     """A sample from a known density on the cube."""
+
+    needs_smoothness: ClassVar[bool] = False
+    """It shows theory that needs the smoothness, which the author of an own density then states."""
 
     d: int = DIMENSION.default(1)
     density: str = DENSITY.default("cusp")
+    formula: str = FORMULA.default(FIRST_FORMULA)
     smoothness: tuple[float, ...] = AXIS_SMOOTHNESS.default((1.0,))
     n: int = SAMPLE_SIZE.default(10_000)
     seed: int = SEED.default(0)
 
     def unused(self) -> set[str]:
         family = FAMILIES.get(self.density)
-        return super().unused() | (
-            set() if family and family.follows_smoothness else {"smoothness"}
-        )
+        is_used = family.follows_smoothness if family else self.is_own and self.needs_smoothness
+        return super().unused() | (set() if is_used else {"smoothness"})
 
     def truth(self) -> Truth:
+        if self.is_own:
+            return self.own_truth(smoothness=self.smoothness if self.needs_smoothness else 0)
         return known_density(self.density, d=self.d, smoothness=self.smoothness)
+
+    def truth_label(self) -> str:
+        """Names the true density for a caption."""
+        return f"True density: {self.own_label() if self.is_own else FAMILIES[self.density].title}."
+
+    def description(self) -> str:
+        """A sentence on the true density."""
+        if self.is_own:
+            return "Your own density is scaled to a total probability of 1."
+        return FAMILIES[self.density].description
+
+    def smoothness_notes(self) -> list[str]:
+        """For a view that `needs_smoothness`."""
+        return [stated_smoothness(self.smoothness)] if self.is_own else []
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,10 +131,6 @@ class Sampled[Result](Comparable[Result], KnownTruth[Result]):
 
     def penalty_label(self) -> str:
         return f", penalty × {number(self.penalty)}" if self.penalty != 1 else ""
-
-    def truth_label(self) -> str:
-        """Names the true density for a caption."""
-        return f"True density: {FAMILIES[self.density].title}."
 
     def jump_warning(self) -> str:
         """Where it is not empty, it is the point of the picture."""

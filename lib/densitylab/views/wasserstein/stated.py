@@ -3,12 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from functools import cached_property
 from typing import Any
 
 from densitylab.densities.catalogue import ROUGHEST_CASCADE, known_density
 from densitylab.densities.truth import Truth
+from densitylab.studies.classes import jumps_at_seam, own_class, seems_rougher
 from densitylab.views import drawing as draw
 from densitylab.views.base import Standing, View
+from densitylab.views.own_density import FIRST_FORMULA, FORMULA, OWN, OWN_OPTION, MayBeOwn
 from densitylab.views.settings import (
     DIMENSION,
     SAMPLE_SIZE,
@@ -29,6 +32,12 @@ from densitylab.wavelets.basis import MAX_DIMENSION, Basis
 ROLES = {"sharp": draw.ESTIMATE, "honest": draw.BOUND, "paper": draw.PEER}
 NAMES = {"sharp": "sharp", "honest": "honest", "paper": "paper's"}
 
+DENSITY = Setting(
+    "True density",
+    Choice({"cascade": "Cascade"} | OWN_OPTION),
+    "The cascade is built from the basis, with the smoothness you choose. You can also type or "
+    "draw your own, whose opposite edges are then joined.",
+)
 WAVELET = Setting(
     "Wavelet basis",
     Choice({"haar": "Haar", "db2": "db2", "db4": "db4", "db6": "db6"}),
@@ -54,10 +63,15 @@ NO_GUARANTEE = "The guarantee does not apply."
 
 
 @dataclass(frozen=True, kw_only=True)
-class Stated[Result](View[Result]):
-    """A sample from a known density on the torus, and the class that the set is told."""
+class Stated[Result](MayBeOwn[Result]):
+    """A sample from a known density on the torus, and the class that the set is told.
+
+    For an own density, the bounds of that class are computed.
+    """
 
     d: int = DIMENSION.default(1, kind=Whole(1, MAX_DIMENSION))
+    density: str = DENSITY.default("cascade")
+    formula: str = FORMULA.default(FIRST_FORMULA)
     smoothness: float = SMOOTHNESS.default(1.0, kind=Roughest(ROUGHEST_CASCADE, 8, 0.25))
     n: int = SAMPLE_SIZE.default(50_000)
     seed: int = SEED.default(0)
@@ -85,15 +99,50 @@ class Stated[Result](View[Result]):
         "The paper's rule (32) is cautious. Ours keeps a level once its signal exceeds its noise.",
     ).default("calibrated")
 
+    def unused(self) -> set[str]:
+        return super().unused() | ({"smoothness", "B", "M"} if self.is_own else set())
+
     def truth(self, name: str, smoothness: float) -> Truth:
+        if name == OWN:
+            return self._own
         return known_density(name, d=self.d, smoothness=smoothness, wavelet=self.wavelet)
+
+    @cached_property
+    def _own(self) -> Truth:
+        return self.own_truth(wavelet=self.wavelet)
 
     def recipe(self, **changes: Any) -> Recipe:
         names = ("r", "B", "M", "alpha", "delta", "wavelet", "threshold")
-        return Recipe(**{name: getattr(self, name) for name in names} | changes)
+        stated = {name: getattr(self, name) for name in names} | changes
+        return Recipe(**stated | (own_class(self._own, r=self.r) if self.is_own else {}))
+
+    def class_notes(self) -> list[str]:
+        if not self.is_own:
+            return []
+        recipe = self.recipe()
+        return [
+            f"The true density is {self.own_label()}. The set is told its computed bounds: "
+            f"B = {number(recipe.B)} at r = {number(self.r)}, M = {number(recipe.M)} and "
+            f"m = {number(recipe.m or 0)}. With real data they would have to be assumed."
+        ]
+
+    def _too_rough(self) -> list[str]:
+        if not seems_rougher(self._own, r=self.r):
+            return []
+        said = (
+            f"The guarantee may not apply: your density seems rougher than r = {number(self.r)}, "
+            "since B still grows at the finest level computed."
+        )
+        if jumps_at_seam(self._own):
+            said += " It jumps where the torus joins its opposite edges."
+        lower = (r for r in stops(self, "r")[::-1] if r < self.r)
+        r = next((r for r in lower if not seems_rougher(self._own, r=r)), None)
+        return [said if r is None else f"{said} {advice(self, {'r': r})}"]
 
     def outside_class(self, truths: Sequence[Truth], name: str) -> list[str]:
         """What only a simulation can know: a caveat if one of `truths` breaks the stated B or M."""
+        if self.is_own:
+            return self._too_rough()
 
         def needs(r: float) -> dict[str, float]:
             """The least B and M that the truths allow, where these exceed the stated ones."""

@@ -19,6 +19,7 @@ from densitylab.views.words import cells, number, position
 @dataclass(frozen=True, kw_only=True)
 class Bounds(KnownTruth[Audit], Study[Audit]):
     address = "bounds"
+    needs_smoothness = True
     title = "Both sides of each inequality"
     source = (
         "Maillard (2022), Sections 3 to 5, each statement with the constants and the $h$ that the "
@@ -139,7 +140,11 @@ class Bounds(KnownTruth[Audit], Study[Audit]):
             f"{number(theorem.right, 2)}, for a density of height {number(theorem.trivial, 2)}.",
         ]
         if "Proposition 6" not in named:
-            sentences.append("Proposition 6 does not apply to a density that jumps.")
+            sentences.append(
+                "Proposition 6 is left out, since along some axis the density has no roughness."
+                if self.is_own
+                else "Proposition 6 does not apply to a density that jumps."
+            )
         if found.outliers:
             sentences.append(
                 f"With {self._share(found)} outliers, the calibrated estimate is "
@@ -147,6 +152,9 @@ class Bounds(KnownTruth[Audit], Study[Audit]):
                 "from the clean density."
             )
         return " ".join(sentences)
+
+    def notes(self, result: Audit) -> list[str]:
+        return self.smoothness_notes()
 
     def standing(self, result: Audit) -> list[Standing]:
         suprema = Standing(

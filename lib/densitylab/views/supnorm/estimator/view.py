@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from densitylab.arrays import Floats
-from densitylab.densities.catalogue import FAMILIES
 from densitylab.studies.error_split import ErrorSplit, split_averaged_error, split_error
 from densitylab.supnorm.fit import SupNormFit, fit_supnorm
 from densitylab.supnorm.piecewise import Piecewise
@@ -172,7 +171,7 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         split, cut = result.split, self._cut(result.split)
         line, *plane = self._places(split)
         ending = "".join(f", at {place}" for place in plane) + f" ({self.constants_label()})"
-        about, called = FAMILIES[self.density].description, _called(result)
+        about, called = self.description(), _called(result)
         if self.style == "surface":
             return Picture(
                 f"{called.capitalize()} and the truth's mesh{ending}",
@@ -210,7 +209,7 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
             f"The truth, {_called(result)} and its error{along} ({self.constants_label()})",
             figures.curves(split, self._cut(split), self.earlier_fits(Estimator._estimate)),
             f"{reading} {self.truth_label()}",
-            _BY_HAND if places and result.levels else FAMILIES[self.density].description,
+            _BY_HAND if places and result.levels else self.description(),
         )
 
     def _bars(self, result: EstimatorResult) -> Picture:

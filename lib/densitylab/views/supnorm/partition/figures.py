@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from densitylab.densities.catalogue import FAMILIES
 from densitylab.supnorm.piecewise import Piecewise
 from densitylab.views.base import Picture
 from densitylab.views.supnorm.criterion import (
@@ -43,7 +42,7 @@ def cells_picture(
     if backdrop.truth:
         said.append(view.truth_label())
     figure = cells_figure(backdrop, result.shown.function, view.position, earlier)
-    hint = FAMILIES[view.density].description if backdrop.truth else ""
+    hint = view.description() if backdrop.truth else ""
     return Picture(title, figure, " ".join(said), hint)
 
 

@@ -18,6 +18,7 @@ from densitylab.supnorm.piecewise import Piecewise
 from densitylab.supnorm.theorem5 import regularity
 from densitylab.supnorm.tournament import Scoreboard
 from densitylab.views.base import Picture, Standing
+from densitylab.views.own_density import OWN_OPTION
 from densitylab.views.settings import DIMENSION, MOTION, Choice, Number, PerAxis, Setting, Whole
 from densitylab.views.supnorm.criterion import (
     Flagged,
@@ -60,6 +61,7 @@ class PartitionResult:
 @dataclass(frozen=True, kw_only=True)
 class Partition(Resampled[PartitionResult], Sampled[PartitionResult]):
     address = "partition"
+    needs_smoothness = True
     moving = "n"
     title = "Letting the data choose the cells"
     source = (
@@ -82,7 +84,7 @@ class Partition(Resampled[PartitionResult], Sampled[PartitionResult]):
         "lacunary",
         label="Source of the sample",
         kind=lambda view: Choice(
-            titles("cube", view.d) | {k: v.title for k, v in DATASETS.items()}
+            OWN_OPTION | titles("cube", view.d) | {k: v.title for k, v in DATASETS.items()}
         ),
         help=DENSITY.help + " Real data, with no known truth, are at the end of the list.",
     )
@@ -153,7 +155,7 @@ class Partition(Resampled[PartitionResult], Sampled[PartitionResult]):
 
     def own_notes(self, result: PartitionResult) -> list[str]:
         if self.density not in DATASETS:
-            return []
+            return self.smoothness_notes()
         return [f"Data: {DATASETS[self.density].credit}", *result.notes]
 
     def table(self, result: PartitionResult) -> pd.DataFrame:
@@ -198,7 +200,7 @@ class Partition(Resampled[PartitionResult], Sampled[PartitionResult]):
                 return "The sample chooses to cut every axis alike."
             finest = [axis for axis, j in enumerate(selected) if j == max(selected)]
             names = " and ".join(result.backdrop.names[axis] for axis in finest)
-            smoothness = () if "smoothness" in self.unused() else self.smoothness
+            smoothness = () if self.is_own or "smoothness" in self.unused() else self.smoothness
             roughest = [axis for axis, beta in enumerate(smoothness) if beta == min(smoothness)]
             why = (
                 ", where the truth is roughest"

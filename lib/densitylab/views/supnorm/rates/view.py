@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
@@ -10,6 +11,7 @@ from densitylab.montecarlo import Stage
 from densitylab.studies import rates
 from densitylab.studies.rates import MAX_ATOMS, Arm, ErrorCurve, Limit, RateTrial, WideBox
 from densitylab.views.base import Picture, Standing, Study
+from densitylab.views.own_density import FIRST_FORMULA, FORMULA, OWN_OPTION, MayBeOwn
 from densitylab.views.settings import DIMENSION, SEED, Choice, Setting, Whole, spell
 from densitylab.views.supnorm.rates import figures
 from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DEGREE, DENSITY, Sampled
@@ -48,8 +50,14 @@ _DIMENSIONS = {"partitions": Whole(2, 3), "wide": Whole(1, 1), "height": Whole(1
 _VARIED = {"seminorm": "L", "height": "‖p‖∞"}
 
 
+def _densities(view: Any) -> Choice:
+    """The study of saturation needs one density at four levels of smoothness."""
+    known = {name: family.title for name, family in FAMILIES.items() if family.follows_smoothness}
+    return Choice(known if view.study == "saturation" else OWN_OPTION | known)
+
+
 @dataclass(frozen=True, kw_only=True)
-class Rates(Study[Curves]):
+class Rates(MayBeOwn[Curves], Study[Curves]):
     address = "rates"
     title = "How fast the error falls"
     source = (
@@ -75,9 +83,11 @@ class Rates(Study[Curves]):
     d: int = DIMENSION.default(1, kind=lambda view: _DIMENSIONS.get(view.study, Whole(1, 3)))
     density: str = DENSITY.default(
         "lacunary",
-        kind=Choice({name: f.title for name, f in FAMILIES.items() if f.follows_smoothness}),
-        help="The density that the samples are drawn from. Each has exactly the chosen smoothness.",
+        kind=_densities,
+        help="The density that the samples are drawn from. Each has exactly the chosen smoothness, "
+        "but that of your own is what you state.",
     )
+    formula: str = FORMULA.default(FIRST_FORMULA)
     smoothness: tuple[float, ...] = AXIS_SMOOTHNESS.default((0.5, 1.5))
     seed: int = SEED.default(0)
     degree: int = DEGREE.default(1, kind=lambda view: Whole(0, 4 - view.d))
@@ -102,6 +112,10 @@ class Rates(Study[Curves]):
         "More give steadier means, and take longer.",
     ).default(10)
 
+    @property
+    def is_own(self) -> bool:
+        return super().is_own and self.study not in _RIPPLED
+
     def unused(self) -> set[str]:
         idle = {
             "density": self.study in _RIPPLED,
@@ -111,7 +125,7 @@ class Rates(Study[Curves]):
             "first": self.study in _RIPPLED,
             "doublings": self.study != "wide",
         }
-        return {name for name, is_idle in idle.items() if is_idle}
+        return super().unused() | {name for name, is_idle in idle.items() if is_idle}
 
     def _decades(self) -> tuple[int, int]:
         """The second regime lies at the smallest n, and the paper's constants need the largest."""
@@ -124,6 +138,8 @@ class Rates(Study[Curves]):
         betas = self.smoothness * (self.d // len(self.smoothness))
         family = "lacunary" if self.study in _RIPPLED else self.density
         truth = WideBox(family, betas, width=2**self.doublings if self.study == "wide" else 1)
+        if self.is_own:
+            truth = replace(truth, formula=self.formula)
         first, last = self._decades()
         trial = RateTrial(truth, 10**last, self.degree, self.constants)
         if self.study == "seminorm":
@@ -217,6 +233,14 @@ class Rates(Study[Curves]):
             said = _several(self.study, result, self.degree)
         limits = _limits(result, _VARIED.get(self.study, "n"))
         return " ".join([opening(self.study, result), said, *limits])
+
+    def notes(self, result: Curves) -> list[str]:
+        if not self.is_own:
+            return []
+        return [
+            f"The true density is {self.own_label()}. Its smoothness is what you state: nothing "
+            "checks it. It sets the theory's slopes, and the finest cells on offer."
+        ]
 
     def standing(self, result: Curves) -> list[Standing]:
         paper = self.constants == "paper" and self.study != "constants"

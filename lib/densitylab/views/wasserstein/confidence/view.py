@@ -13,10 +13,19 @@ from densitylab.densities.truth import Truth
 from densitylab.montecarlo import generator
 from densitylab.views.base import Picture, Standing
 from densitylab.views.deferred import Deferrable, DeferredPictures
+from densitylab.views.own_density import OWN_OPTION
 from densitylab.views.settings import Choice, Number, Setting
 from densitylab.views.variation import Resampled
 from densitylab.views.wasserstein.confidence import figures
-from densitylab.views.wasserstein.stated import NAMES, NO_GUARANTEE, Stated, advice, stops, vacuity
+from densitylab.views.wasserstein.stated import (
+    DENSITY,
+    NAMES,
+    NO_GUARANTEE,
+    Stated,
+    advice,
+    stops,
+    vacuity,
+)
 from densitylab.views.words import number, percent
 from densitylab.wasserstein.ball import ConfidenceSet, EdgePoint
 from densitylab.wasserstein.confidence import confidence_sets
@@ -54,12 +63,12 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
         r"\underbrace{G(j)}_{\text{bias allowance}} \Big\}"
     )
 
-    density: str = Setting(
-        "True density",
-        Choice(titles("torus")),
-        "The cascade is built from the basis, with the smoothness you choose. The other two are "
-        "smooth and owe nothing to the basis. Each varies along the first two axes only.",
-    ).default("cascade")
+    density: str = DENSITY.default(
+        "cascade",
+        kind=Choice(titles("torus") | OWN_OPTION),
+        help=DENSITY.help + " The sine and the bump are smooth, and owe nothing to the basis. "
+        "All but your own vary along the first two axes only.",
+    )
     m: float = Setting(
         "Lower bound m",
         Number(0.01, 1, log=True),
@@ -73,7 +82,7 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
 
     def unused(self) -> set[str]:
         idle = {"smoothness": self.density != "cascade", "show": self.d > 2}
-        idle["earlier"] = self.d == 2
+        idle |= {"earlier": self.d == 2, "m": self.is_own}
         return super().unused() | {name for name, is_idle in idle.items() if is_idle}
 
     def _sets(self) -> tuple[Truth, Mapping[str, ConfidenceSet]]:
@@ -88,7 +97,7 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
         truth, balls = self._sets()
         ball = balls[self.radius]
         edge = _edge_points(ball, self.seed) if self.d <= 2 and self.show == "edge" else ()
-        w2_radius = ball.w2_radius if self.m <= truth.lower_bound else None
+        w2_radius = ball.w2_radius if self.is_own or self.m <= truth.lower_bound else None
         return ConfidenceResult(truth, balls, ball.distance(truth), w2_radius, edge)
 
     def own_figures(self, result: ConfidenceResult) -> Mapping[str, Picture]:
@@ -188,6 +197,9 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
         w2 = "" if result.w2_radius is None else f", and {number(result.w2_radius)} in W₂"
         return f"{verdict} It gives a radius of {number(ball.w1_radius)} in W₁{w2}."
 
+    def own_notes(self, result: ConfidenceResult) -> list[str]:
+        return self.class_notes()
+
     def caveats(self, result: ConfidenceResult) -> list[str]:
         return self._caveats(result, self.radius)
 
@@ -196,8 +208,10 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
         conflicts, truth = result.balls[method].conflicts, result.truth
         seen = [conflict.finding for conflict in conflicts if conflict.setting in ("B", "M")]
         caveats = [" ".join([*seen, each]) for each in self.outside_class([truth], "this truth")]
-        floor = max(stop for stop in stops(self, "m") if stop <= truth.lower_bound)
-        for name, value in (("m", floor), ("radius", "honest")):
+        remedies: dict[str, object] = {}
+        if not self.is_own:
+            remedies["m"] = max(stop for stop in stops(self, "m") if stop <= truth.lower_bound)
+        for name, value in (remedies | {"radius": "honest"}).items():
             if found := [conflict.finding for conflict in conflicts if conflict.setting == name]:
                 caveats.append(" ".join([*found, NO_GUARANTEE, advice(self, {name: value})]))
         return caveats
@@ -205,7 +219,11 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
     def standing(self, result: ConfidenceResult) -> list[Standing]:
         return [
             *self.set_standing(),
-            Standing("True loss", "exact", "From the truth's coefficients, for this one sample."),
+            Standing(
+                "True loss",
+                "numerical" if self.is_own else "exact",
+                "From the truth's coefficients, for this one sample.",
+            ),
             Standing(
                 "Radii in W₁ and W₂",
                 "exact" if self.wavelet == "haar" else "numerical",

@@ -17,14 +17,19 @@ from densitylab.wasserstein.windows import estimation_exponent, testing_exponent
 _HEIGHT = 340
 
 
+def smoothness_of(arm: Repeats) -> float | None:
+    """None for an own density, of which nothing is claimed."""
+    return arm.truth.smoothness[0] or None
+
+
 def name_of(arm: Repeats) -> str:
-    return f"s = {number(arm.truth.smoothness[0])}"
+    return f"s = {number(s)}" if (s := smoothness_of(arm)) else "your density"
 
 
 def sample_points(arms: Sequence[Repeats], method: str, *, shown: int) -> pd.DataFrame:
     """The numbers of `one_by_one`."""
     rows = [
-        (arm.truth.smoothness[0], k, one.radii[method].value, one.loss, method in one.vacuous)
+        (smoothness_of(arm), k, one.radii[method].value, one.loss, method in one.vacuous)
         for arm in arms
         for k, one in enumerate(arm.first[:shown], 1)
     ]

@@ -75,11 +75,19 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
     ).default("repeats")
     samples: int = SAMPLES.default(100)
 
+    @property
+    def is_own(self) -> bool:
+        """The study of growth needs a cascade at each smoothness."""
+        return super().is_own and self.study == "repeats"
+
     def unused(self) -> set[str]:
-        return {"samples", "delta"} if self.study == "growth" else set()
+        idle = {"samples", "delta", "density"} if self.study == "growth" else set()
+        return super().unused() | idle
 
     def _truths(self) -> list[Truth]:
         """One as rough as the class allows, the chosen one, and for growth a very smooth one."""
+        if self.is_own:
+            return [self.truth(self.density, self.smoothness)]
         wanted = {max(self.r, ROUGHEST_CASCADE), self.smoothness}
         wanted |= {growth.SMOOTHEST} if self.study == "growth" else set()
         return [self.truth("cascade", s) for s in sorted(wanted)]
@@ -183,7 +191,7 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
             )
         return pd.DataFrame(
             {
-                "smoothness": arm.truth.smoothness[0],
+                "smoothness": figures.smoothness_of(arm),
                 "method": method,
                 "samples": found.coverage.trials,
                 "coverage": found.coverage.value,
@@ -200,6 +208,9 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
 
     def summary(self, result: CoverageResult) -> str:
         return self._read_growth(*result.losses) if result.losses else self._read(result)
+
+    def notes(self, result: CoverageResult) -> list[str]:
+        return self.class_notes()
 
     def caveats(self, result: CoverageResult) -> list[str]:
         if outside := self.outside_class(self._truths(), "a truth of this study"):
@@ -230,7 +241,7 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
         found = [arm.summaries[self.radius] for arm in result.arms]
         counts = " and ".join(
             f"{one.coverage.successes:,} of {one.coverage.trials:,} samples "
-            f"at {figures.name_of(arm)}"
+            f"{'from' if self.is_own else 'at'} {figures.name_of(arm)}"
             for arm, one in zip(result.arms, found, strict=True)
         )
         point = self._point(found)
@@ -266,7 +277,7 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
 
     def standing(self, result: CoverageResult) -> list[Standing]:
         if result.arms:
-            exact = "Independent samples from cascades, with Clopper–Pearson intervals."
+            exact = "Independent samples, with Clopper–Pearson intervals."
             return [Standing("Coverage and medians", "Monte Carlo", exact), *self.set_standing()]
         return [
             Standing(
