@@ -21,7 +21,7 @@ from densitylab.arrays import Floats, Ints, as_points, frozen, in_order
 from densitylab.errors import InputError, brief, counted, listed, real_number
 from densitylab.samples.prepare import Support, _ends, _spelled_out
 from densitylab.samples.read import Sample
-from densitylab.supnorm.finite_laws import Candidates, Edges, named, on_one_grid
+from densitylab.supnorm.finite_laws import Candidates, Edges, as_law, named, on_one_grid
 from densitylab.supnorm.finite_witnesses import (
     WitnessSearch,
     pass_length,
@@ -267,9 +267,11 @@ def finite_model(
     laws = named(candidates)
     _require_size(len(laws), d)
     h = None if h is None else real_number("h", h, 0, strict=True)
+    ends = _ends(support, d)
+    laws = {name: as_law(name, candidate, ends) for name, candidate in laws.items()}
     pairs = len(laws) * (len(laws) - 1) // 2
     cells = next((c for c in _CELLS[d] if pairs * pass_length(c, d) <= _PASS), _CELLS[d][-1])
-    edges, masses = on_one_grid(laws, _ends(support, d), cells)
+    edges, masses = on_one_grid(laws, ends, cells)
     search = WitnessSearch(edges, masses)
     if h is None:
         # If all candidates are the same, any h will do: the grid's volume is one in their units.

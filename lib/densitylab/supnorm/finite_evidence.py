@@ -9,7 +9,7 @@ from densitylab.arrays import Floats
 from densitylab.supnorm.duel import Evidence, Profile
 from densitylab.supnorm.finite import Selection
 
-_STEPS = 40
+_STEPS = 25
 """The windows are about this many steps to the whole grid apart."""
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from densitylab.arrays import Floats, density_at, mesh, require_dimension
+from densitylab.densities.own import density
 from densitylab.densities.truth import Truth
 from densitylab.errors import InputError
 from densitylab.supnorm.fit import SupNormFit
@@ -40,6 +41,15 @@ def named(candidates: Candidates) -> dict[Hashable, Any]:
             f"candidates must be a list or a dict of densities, not {type(candidates).__name__}."
         )
     return dict(enumerate(candidates))
+
+
+def as_law(name: Hashable, candidate: Any, ends: Floats) -> Any:
+    """A formula becomes a density between `ends`, or on the unit cube if none is given."""
+    if not isinstance(candidate, str):
+        return candidate
+    with blaming(name):
+        support = None if np.isinf(ends).all() else ends.tolist()
+        return density(candidate, support=support, d=len(ends))
 
 
 def on_one_grid(laws: Mapping[Hashable, Any], ends: Floats, cells: int) -> tuple[Edges, Floats]:
@@ -134,8 +144,9 @@ def _lines(outlines: Sequence[Floats], side: Floats, cells: int) -> Floats:
     if not demand[-1]:
         raise InputError("No candidate has any mass inside the support: check its limits.")
     lines = np.interp(np.linspace(0, demand[-1], cells + 1), demand, points)
-    # A density may jump where it ends, so the nearest line moves there.
-    for end in np.unique(np.clip([outline[[0, -1]] for outline in outlines], *side)):
+    # A density may jump where it ends, so the nearest line moves there, if few have to.
+    ends = np.unique(np.clip([outline[[0, -1]] for outline in outlines], *side))
+    for end in ends if len(ends) <= cells // 4 else ():
         if 0 < (nearest := abs(lines - end).argmin()) < cells:
             lines[nearest] = end
     if not (np.diff(lines) > 0).all():

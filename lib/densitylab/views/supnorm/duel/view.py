@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
+from densitylab.errors import InputError
 from densitylab.studies.outliers import OutlierTrial, outlier_trial
 from densitylab.supnorm.counts import Counter
 from densitylab.supnorm.duel import bent, evidence, misfits
@@ -55,7 +56,7 @@ def _level(name: str) -> Setting:
 
 
 def _formula(name: str) -> Setting:
-    return replace(FORMULA, label=f"Candidate {name}: formula", called=f"formula of {name}")
+    return replace(FORMULA, label=f"Candidate {name}: formula", called=f"{name}'s formula")
 
 
 def _steps(view: Duel) -> Choice:
@@ -102,7 +103,7 @@ class Duel(Sampled[Outcome]):
         "own, or many normal curves on a sample with outliers.",
     ).default("fits")
     p_formula: str = _formula("p").default("2 - x")
-    q_formula: str = _formula("q").default("exp(-3*abs(x - 0.3))")
+    q_formula: str = _formula("q").default("exp(-2*abs(x - 0.3))")
     outliers: float = Setting(
         "Share of outliers",
         Number(0, 0.5, 0.05),
@@ -149,13 +150,20 @@ class Duel(Sampled[Outcome]):
             return idle | {"on_witness", "window"}
         return idle | {"window"} if self.on_witness else idle
 
+    def typeset(self) -> str:
+        return "" if "density" in self.unused() else super().typeset()
+
     def run(self) -> Outcome:
         if self.candidates == "normals":
             return outlier_trial(self.n, share=self.outliers, scatter=self.scatter, rng=self.seed)
         return self._between_formulas() if self.candidates == "formulas" else self._between_fits()
 
     def _between_formulas(self) -> FormulaDuel:
-        truth, model = self.truth(), _two_formulas(self.p_formula, self.q_formula)
+        model = _two_formulas(self.p_formula, self.q_formula)
+        try:
+            truth = self.truth()
+        except InputError as error:
+            raise InputError(f"The true density cannot be used. {error}") from error
         sample = truth.sample(self.n, rng=self.seed)
         found, windows = laid_open(model.choose(sample), "p", "q")
         points = sample[:KEPT_POINTS, 0].copy()
@@ -184,7 +192,7 @@ class Duel(Sampled[Outcome]):
         return DuelResult(truth, self.n, found, points, board, tuple(names), (p, q), single)
 
     def own_figures(self, result: Outcome) -> dict[str, Picture]:
-        constants = self.constants_label() if isinstance(result, DuelResult) else "two formulas"
+        constants = self.constants_label() if isinstance(result, DuelResult) else "given as formulas"
         if isinstance(result, OutlierTrial):
             main, beside = duel_outliers.pictures(result)
         elif isinstance(result, DuelResult) and self.step == "table":
