@@ -192,7 +192,9 @@ class Duel(Sampled[Outcome]):
         return DuelResult(truth, self.n, found, points, board, tuple(names), (p, q), single)
 
     def own_figures(self, result: Outcome) -> dict[str, Picture]:
-        constants = self.constants_label() if isinstance(result, DuelResult) else "given as formulas"
+        constants = (
+            self.constants_label() if isinstance(result, DuelResult) else "given as formulas"
+        )
         if isinstance(result, OutlierTrial):
             main, beside = duel_outliers.pictures(result)
         elif isinstance(result, DuelResult) and self.step == "table":
