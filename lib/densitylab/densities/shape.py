@@ -91,7 +91,7 @@ class Shape:
         )
 
     def _point(self, coordinates: Coordinates, index: np.intp, aside: float = 0) -> list[float]:
-        unit = [x.flat[index] for x in np.broadcast_arrays(*coordinates)]
+        unit = [np.array(x.flat[index]) for x in np.broadcast_arrays(*coordinates)]
         return list(map(float, self._in_box(unit, aside)))
 
     @property

@@ -378,7 +378,7 @@ class Truth:
 def require_truth(truth: object) -> None:
     if not isinstance(truth, Truth):
         raise InputError(
-            f"The truth must be a density from known_density or density, not {type(truth).__name__}."
+            f"The truth must come from known_density or density, not {type(truth).__name__}."
         )
 
 

@@ -106,7 +106,10 @@ def split_averaged_error(estimate: Piecewise, degrees: tuple[int, ...], truth: T
 
 def _split(estimate: Piecewise, noiseless: Piecewise, truth: Truth) -> ErrorSplit:
     ruler = Ruler(truth)
-    peaks = ruler.error(estimate), ruler.error(noiseless), ruler.distance(estimate, noiseless)
+    approximation = ruler.error(noiseless)
+    if approximation.size < 1e-9:  # the cells' polynomials hold the truth, but for rounding
+        approximation = Peak(0.0, approximation.point)
+    peaks = ruler.error(estimate), approximation, ruler.distance(estimate, noiseless)
     return ErrorSplit(truth, estimate, noiseless, *peaks, _shortened(peaks[0], estimate, truth))
 
 

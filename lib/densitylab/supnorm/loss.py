@@ -34,7 +34,7 @@ class Peak:
 
 
 def sup_error(estimate: Estimated, *, truth: Truth) -> Peak:
-    """The sup-norm error of an estimate's positive part on the truth's box, and where it is reached.
+    """The sup-norm error of an estimate's positive part on the truth's box, and where it lies.
 
     They come back as the `size` and the `point` of a `Peak`.
 
@@ -59,8 +59,10 @@ def sup_error(estimate: Estimated, *, truth: Truth) -> Peak:
     def on_cube(points: Floats) -> Floats:
         return box.volume * density_at(estimate, box.low + (box.high - box.low) * points)
 
-    is_aligned = isinstance(estimate, SupNormFit) and estimate.support == truth.support
-    peak = Ruler(truth.on_cube).error(estimate.candidate.function if is_aligned else on_cube)
+    scaled: Estimated = on_cube
+    if isinstance(estimate, SupNormFit) and estimate.support == truth.support:
+        scaled = estimate.candidate.function
+    peak = Ruler(truth.on_cube).error(scaled)
     point = (float(box.from_unit(axis, np.array(x))) for axis, x in enumerate(peak.point))
     return Peak(peak.size / box.volume, tuple(point))
 
