@@ -68,13 +68,15 @@ class Pin(Kind):
                 raise InputError(
                     f"pin must give each setting once, as in d:2, not {shortened(text)!r}."
                 )
-            pairs[one_of("a pinned setting", shortened(name), self._names())] = value
+            one_of("a pinned setting", shortened(name), self._names())
+            is_formula = isinstance(self.view_type.settings()[name].kind, FormulaText)
+            pairs[name] = value.replace("_", " ") if is_formula else value
         return pairs
 
 
 def spell_pin(texts: Mapping[str, str]) -> str:
-    """Spaces part the pairs, and a formula needs none."""
-    return " ".join(f"{name}:{text.replace(' ', '')}" for name, text in texts.items())
+    """Spaces part the pairs, so those of a formula are written as underscores."""
+    return " ".join(f"{name}:{text.replace(' ', '_')}" for name, text in texts.items())
 
 
 def differences(view: View[Any], other: View[Any]) -> list[str]:
@@ -97,9 +99,7 @@ def label(lead: str, phrases: list[str]) -> str:
 
 
 def _alike(value: Any) -> Any:
-    """One number for all axes is the same as that number for each. Spaces do not count."""
-    if isinstance(value, str):
-        return value.replace(" ", "")
+    """One number for all axes is the same as that number for each."""
     return value[:1] if isinstance(value, tuple) and len(set(value)) == 1 else value
 
 
