@@ -137,17 +137,18 @@ def test_a_narrow_candidate_far_from_the_others_is_resolved():
 
 
 def test_a_function_and_a_formula_agree_with_the_law_that_they_spell():
-    law, others = stats.beta(2, 1), [stats.uniform(), stats.beta(2, 2)]
+    # No pair is symmetric, so that the witnesses do not hang on the grid.
+    law, others = stats.beta(3, 1), [stats.uniform(), stats.beta(2, 3)]
     x = law.rvs(1000, random_state=0)
     plain, *spelled = (
         dl.choose_among(x, candidates=[*others, each], support=(0, 1), h=0.1)
-        for each in (law, lambda t: 2 * t, "x")
+        for each in (law, lambda t: 3 * t**2, "x^2")
     )
     for chosen in spelled:
         assert chosen.name == 2
         assert chosen.table.to_numpy() == approx(plain.table.to_numpy(), abs=0.02)
     assert isinstance(spelled[1].winner, dl.Truth)
-    assert dl.choose_among(10 * x, candidates=["10 - x", "1", "x"], support=(0, 10)).name == 2
+    assert dl.choose_among(10 * x, candidates=["10 - x", "1", "x^2"], support=(0, 10)).name == 2
 
 
 @pytest.mark.parametrize("d", [2, 3, 4])
