@@ -1,7 +1,7 @@
 """The sup-norm distance from an estimate to a known truth, and where it is reached."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -60,8 +60,9 @@ def sup_error(estimate: Estimated, *, truth: Truth) -> Peak:
         return box.volume * density_at(estimate, box.low + (box.high - box.low) * points)
 
     scaled: Estimated = on_cube
-    if isinstance(estimate, SupNormFit) and estimate.support == truth.support:
-        scaled = estimate.candidate.function
+    if isinstance(estimate, SupNormFit) and estimate.d == truth.d:  # it keeps its cells
+        low, high = box.to_unit(np.array([estimate.box.low, estimate.box.high]))
+        scaled = replace(estimate, box=replace(estimate.box, low=low, high=high))
     peak = Ruler(truth.on_cube).error(scaled)
     point = (float(box.from_unit(axis, np.array(x))) for axis, x in enumerate(peak.point))
     return Peak(peak.size / box.volume, tuple(point))
