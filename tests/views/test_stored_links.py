@@ -45,6 +45,12 @@ VERSION_1 = {
         | {"p": 0, "q": 2, "bend": 0.0, "place": 0.3}
         | {"step": "witness"}
     ),
+    "duel?v=1&candidates=formulas&p_formula=1%2Bx&q_formula=2+-+x&step=count": (
+        {"candidates": "formulas", "p_formula": "1+x", "q_formula": "2 - x", "step": "count"}
+    ),
+    "duel?v=1&candidates=normals&outliers=0.1&scatter=0.5": (
+        {"candidates": "normals", "outliers": 0.1, "scatter": 0.5}
+    ),
     "rates?v=1&study=n&d=1&density=lacunary&smoothness=0.5&seed=0&degree=1"
     "&constants=calibrated&first=3&last=10&doublings=10&samples=10": (
         {"study": "n", "d": 1, "density": "lacunary", "smoothness": (0.5,)}
