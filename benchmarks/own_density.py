@@ -5,10 +5,10 @@ import statistics
 from timing import header, row, yardstick
 
 # isort: split
-from dragging import WATCH
 from playwright.sync_api import Page, sync_playwright
 
 from dashboard import at_rest, launch_chromium, server
+from dragging import WATCH
 
 LINE = "1 + normal(x, 0.{k}, 0.05)/4 + (x > 0.7)*sqrt(x)"
 PRODUCT = "(2 + sin({k}*x/9)) * exp(-abs(y - 0.4))"

@@ -82,7 +82,7 @@ def test_class_constants_are_the_catalogue_s(wavelet, r):
     assert (own.lower_bound, own.upper_bound) == pytest.approx((0.8**2, 1.2**2), rel=1e-5)
 
 
-def test_a_sheet_s_class_is_that_of_the_product_that_it_nearly_is():
+def test_a_pair_s_class_is_that_of_the_product_that_it_nearly_is():
     product = "(5 + sin(2*pi*x)) * (5 + sin(2*pi*y))"
     sheet = dl.density(f"{product} + 0.001*cos(2*pi*(x + y))", smoothness=2)
     separable = dl.density(product, smoothness=2)
@@ -104,7 +104,7 @@ def test_theory_has_no_rate_without_a_stated_smoothness_or_without_roughness():
     assert regularity(dl.density("1 + x", smoothness=1), (1,)).seminorms == pytest.approx([2 / 3])
 
 
-def test_a_sheet_has_its_integrals_and_marginals():
+def test_a_dependent_pair_has_its_integrals_and_marginals():
     truth = dl.density("1 + sin(6*x*y)^2")
     box = [(np.array([0.3001]), np.array([0.3004])), (np.array([0.1]), np.array([0.77]))]
     exact, _ = integrate.dblquad(lambda y, x: truth.pdf([[x, y]])[0], 0.3001, 0.3004, 0.1, 0.77)

@@ -8,7 +8,7 @@ import pytest
 from densitylab.views.codec import decode, encode, result_key
 from densitylab.views.pin import Pin
 from densitylab.views.registry import VIEWS
-from densitylab.views.settings import Choice, Flag, PerAxis
+from densitylab.views.settings import Choice, Flag, FormulaText, PerAxis
 
 
 def extremes(kind):
@@ -16,6 +16,8 @@ def extremes(kind):
         return list(kind.options)
     if isinstance(kind, Flag):
         return [False, True]
+    if isinstance(kind, FormulaText):
+        return ["exp(x)", "(x < 0.3) + x^2"]
     if isinstance(kind, Pin):
         return ["", "d:1"]
     if isinstance(kind, PerAxis):

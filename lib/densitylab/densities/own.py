@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from densitylab.arrays import Estimated, Floats, as_floats, density_at, dimension_of, mesh
-from densitylab.densities.formula import COORDINATES, Term, parse
+from densitylab.densities.formula import COORDINATES, Expression, parse
 from densitylab.densities.shape import Coordinates, Shape
 from densitylab.densities.tabulated import Tabulated, tabulate
 from densitylab.densities.truth import Truth
@@ -93,7 +93,7 @@ def of_formula(text: str, sides: Sides) -> Factored:
     return _factored(formula, sides, sorted(formula.axes) or [0])
 
 
-def _factored(function: Term | _Given, sides: Sides, axes: Sequence[int]) -> Factored:
+def _factored(function: Expression | _Given, sides: Sides, axes: Sequence[int]) -> Factored:
     """`axes` are those that the function may depend on."""
     shape = Shape(function, Box(*np.transpose(sides)), tuple(axes), (0.5,) * len(sides))
     parts = [shape] if len(axes) == 1 else _split(shape)
@@ -115,7 +115,7 @@ def _split(shape: Shape) -> list[Shape]:
     """Shapes that it is the product of: one for each axis, or else one for the first two."""
     d = len(shape.axes)
     points = np.random.default_rng(0).random((_SURVEY, d))
-    if isinstance(shape.function, Term):
+    if isinstance(shape.function, Expression):
         turns = [shape.turns(k, points[:1])[: 2 * _MOST_TURNS] for k in range(d)]
         grid = [np.r_[turns[k], points[0, k]] for k in range(d)]
         points = np.vstack([points, mesh(grid)])

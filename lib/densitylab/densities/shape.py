@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from densitylab.arrays import Floats
-from densitylab.densities.formula import COORDINATES, Term
+from densitylab.densities.formula import COORDINATES, Expression
 from densitylab.errors import InputError
 from densitylab.samples.prepare import Box
 
@@ -23,7 +23,7 @@ _ROUNDING = 1e-9
 class Shape:
     """A function on `box` that is yet to be normalised, along some `axes` through `anchor`."""
 
-    function: Term | Callable[[Coordinates], Floats]
+    function: Expression | Callable[[Coordinates], Floats]
     box: Box
     axes: tuple[int, ...]
     anchor: tuple[float, ...]
@@ -80,7 +80,7 @@ class Shape:
     ) -> None:
         index = bad.argmax()
         where, cause = self.where(coordinates, index), ""
-        if isinstance(self.function, Term):
+        if isinstance(self.function, Expression):
             culprit = self.function.culprit(self._point(coordinates, index, aside))
             cause = f", because of “{culprit.text[:60]}”"
         if np.isnan(values.flat[index]):
@@ -96,20 +96,20 @@ class Shape:
 
     @property
     def called(self) -> str:
-        return "The formula" if isinstance(self.function, Term) else "The density"
+        return "The formula" if isinstance(self.function, Expression) else "The density"
 
     def where(self, coordinates: Coordinates, index: np.intp) -> str:
         """One of these points, counted as by `ravel`, in words and in the box's units."""
         point, sides = self._point(coordinates, index), self.box.high - self.box.low
         names = COORDINATES if len(point) <= 3 else [f"x{k + 1}" for k in range(len(point))]
-        shown = self.function.axes if isinstance(self.function, Term) else self.axes
+        shown = self.function.axes if isinstance(self.function, Expression) else self.axes
         digits = 4 - np.floor(np.log10(sides)).astype(int)
         places = [f"{names[a]} = {round(point[a], digits[a]) + 0:.12g}" for a in sorted(shown)]
         return ", ".join(places) or "every point"
 
     def turns(self, k: int, points: Floats) -> Floats:
         """Where it may change abruptly along its k-th axis, on the lines through these points."""
-        if not isinstance(self.function, Term):
+        if not isinstance(self.function, Expression):
             return np.empty(0)
         found = []
         for point in points:

@@ -102,7 +102,7 @@ class Tabulated(Factor):
         return self.marks[0]
 
 
-class Sheet(Tabulated):
+class TabulatedPair(Tabulated):
     """One on the square that is no product."""
 
     def masses(self, intervals: Intervals) -> Floats:
@@ -151,7 +151,7 @@ def tabulate(shape: Shape) -> Tabulated:
     peak = _climb(shape, highest, 1 / CELLS[d])
     marks = [np.union1d(_both_sides(turns[k]), peak[k]) for k in range(d)]
     _require_resolved(shape, cells, [np.r_[0, marks[k], lines[:, k], 1] for k in range(d)])
-    kind = Sheet if d > 1 else Tabulated
+    kind = TabulatedPair if d > 1 else Tabulated
     return kind(shape, cells, tuple(tuple(each.tolist()) for each in marks))
 
 

@@ -115,7 +115,7 @@ def prepare(
     if isinstance(x, Sample):
         notes, counts = list(x.notes), x.counts if counts is None else counts
     if counts is not None:
-        points, labels, note = _spelled_out(points, labels, counts)
+        points, labels, note = spelled_out(points, labels, counts)
         notes.append(note)
     n, d = points.shape
     if n < 2:
@@ -123,7 +123,7 @@ def prepare(
     if d > n:
         raise InputError(f"The sample has {n} rows and {d} columns: it needs one row per point.")
     names = [f"Column {label!r}" for label in labels or range(1, d + 1)]
-    ends, periods = _ends(support, d), _periods(period, d)
+    ends, periods = support_ends(support, d), _periods(period, d)
     axes = [_column(points, a, names[a], ends[a], periods[a]) for a in range(d)]
     low, high = np.transpose([axis.side for axis in axes])
     box = Box(low, high, tuple(length is not None for length in periods))
@@ -146,7 +146,7 @@ def prepare(
     return Prepared(unit, n, box, tuple(notes), tuple(axis.spread for axis in axes), labels)
 
 
-def _spelled_out(
+def spelled_out(
     points: Floats, labels: Names | None, counts: ArrayLike | Hashable
 ) -> tuple[Floats, Names | None, str]:
     """A frequency table with each row repeated, the names that are left, and a note."""
@@ -180,7 +180,7 @@ def _spelled_out(
     return np.repeat(points, times.astype(np.intp), axis=0), labels, note
 
 
-def _ends(support: Support, d: int) -> Floats:
+def support_ends(support: Support, d: int) -> Floats:
     """(low, high) for each axis, infinite where an end is left to the data."""
     if support is None:
         return np.tile([-math.inf, math.inf], (d, 1))

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 
 from densitylab.arrays import Floats, Ints, as_points, frozen, in_order
 from densitylab.errors import InputError, brief, counted, listed, real_number
-from densitylab.samples.prepare import Support, _ends, _spelled_out
+from densitylab.samples.prepare import Support, spelled_out, support_ends
 from densitylab.samples.read import Sample
 from densitylab.supnorm.finite_laws import Candidates, Edges, as_law, named, on_one_grid
 from densitylab.supnorm.finite_witnesses import (
@@ -267,7 +267,7 @@ def finite_model(
     laws = named(candidates)
     _require_size(len(laws), d)
     h = None if h is None else real_number("h", h, 0, strict=True)
-    ends = _ends(support, d)
+    ends = support_ends(support, d)
     laws = {name: as_law(name, candidate, ends) for name, candidate in laws.items()}
     pairs = len(laws) * (len(laws) - 1) // 2
     cells = next((c for c in _CELLS[d] if pairs * pass_length(c, d) <= _PASS), _CELLS[d][-1])
@@ -309,7 +309,7 @@ def _require_size(count: int, d: int) -> None:
 def _points(sample: ArrayLike, candidates: tuple[Any, ...]) -> Floats:
     """Named columns are matched to those of the fits among the candidates."""
     if isinstance(sample, Sample) and sample.counts:
-        rows, names, _ = _spelled_out(sample.values, sample.columns, sample.counts)
+        rows, names, _ = spelled_out(sample.values, sample.columns, sample.counts)
         sample = pd.DataFrame(rows, columns=names)
     orders = {each.columns for each in candidates if isinstance(each, SupNormFit) and each.columns}
     if len(orders) > 1:

@@ -11,7 +11,7 @@ from densitylab.densities.formula.terms import (
     CONSTANTS,
     COORDINATES,
     FUNCTIONS,
-    Term,
+    Expression,
 )
 from densitylab.errors import InputError
 
@@ -48,7 +48,7 @@ class _Token(NamedTuple):
     end: int
 
 
-def parse(text: str) -> Term:
+def parse(text: str) -> Expression:
     """The formula that the text spells, or an InputError.
 
     Examples:
@@ -59,13 +59,13 @@ def parse(text: str) -> Term:
         raise InputError(f"A formula may have {LONGEST} characters, and this has {len(text):,}.")
     if not text.strip():
         raise InputError("The formula is empty. Type one such as 1 + x.")
-    formula = _Parser(text).whole()
+    formula = _Descent(text).whole()
     if (calls := sum(term.name in (*FUNCTIONS, "^") for term in formula.walk())) > MOST_CALLS:
         raise InputError(f"A formula may have {MOST_CALLS} functions and powers, not {calls}.")
     return formula
 
 
-class _Parser:
+class _Descent:
     """By recursive descent. Each method reads one level, from the loosest to the tightest."""
 
     def __init__(self, text: str) -> None:
@@ -105,10 +105,12 @@ class _Parser:
         self._place += 1
         return kind
 
-    def _term(self, name: str, start: int, *parts: Term, signs: tuple[str, ...] = ()) -> Term:
-        return Term(name, self._text[start : self._tokens[self._place - 1].end], parts, signs)
+    def _term(
+        self, name: str, start: int, *parts: Expression, signs: tuple[str, ...] = ()
+    ) -> Expression:
+        return Expression(name, self._text[start : self._tokens[self._place - 1].end], parts, signs)
 
-    def whole(self) -> Term:
+    def whole(self) -> Expression:
         formula = self._comparison()
         if self._next.kind:
             raise self._misplaced()
@@ -121,20 +123,20 @@ class _Parser:
             return self._fault(self._next, "closes no bracket.")
         return self._fault(self._next, "is out of place.")
 
-    def _comparison(self) -> Term:
+    def _comparison(self) -> Expression:
         start, parts, signs = self._next.start, [self._sum()], []
         while sign := self._take(*COMPARISONS):
             signs.append(sign)
             parts.append(self._sum())
         return self._term("compare", start, *parts, signs=tuple(signs)) if signs else parts[0]
 
-    def _sum(self) -> Term:
+    def _sum(self) -> Expression:
         start, term = self._next.start, self._product()
         while sign := self._take("+", "-"):
             term = self._term(sign, start, term, self._product())
         return term
 
-    def _product(self) -> Term:
+    def _product(self) -> Expression:
         start, term = self._next.start, self._signed()
         last, sign = term, ""
         while True:
@@ -152,7 +154,7 @@ class _Parser:
         kind = self._next.kind
         return kind == "(" or (kind == "|" and not self._in_bars) or kind not in (*_SIGNS, "")
 
-    def _allow_no_sign(self, last: Term, sign: str) -> None:
+    def _allow_no_sign(self, last: Expression, sign: str) -> None:
         """2x is a product. Whatever could be meant otherwise is refused."""
         token = self._next
         if self._tokens[self._place - 1].end < token.start:
@@ -166,17 +168,17 @@ class _Parser:
             example = "1/(2*x) or 1/2*x" if sign == "/" else "e^(2*x) or e^2*x"
             raise self._fault(token, f"can be read in two ways. Write it like {example}.")
 
-    def _signed(self) -> Term:
+    def _signed(self) -> Expression:
         start = self._next.start
         if sign := self._take("-", "+"):
             term = self._nested(self._signed)
             return self._term("minus", start, term) if sign == "-" else term
         term = self._atom()
         if raised := self._take(*_RAISED):
-            return self._term("^", start, term, Term("number", raised, value=_RAISED[raised]))
+            return self._term("^", start, term, Expression("number", raised, value=_RAISED[raised]))
         return self._term("^", start, term, self._nested(self._signed)) if self._take("^") else term
 
-    def _nested(self, read: Callable[[], Term], *, in_bars: bool | None = None) -> Term:
+    def _nested(self, read: Callable[[], Expression], *, in_bars: bool | None = None) -> Expression:
         if self._depth == DEEPEST:
             raise InputError(f"A formula may be nested {DEEPEST} deep, and this one is deeper.")
         outer = self._depth, self._in_bars
@@ -185,12 +187,12 @@ class _Parser:
         self._depth, self._in_bars = outer
         return term
 
-    def _atom(self) -> Term:
+    def _atom(self) -> Expression:
         token = self._next
         text = self._text[token.start : token.end]
         if kind := self._take("number", *CONSTANTS, *COORDINATES):
             value = float(text) if kind == "number" else CONSTANTS.get(kind, math.nan)
-            return Term(kind, text, value=value)
+            return Expression(kind, text, value=value)
         if self._take(*FUNCTIONS):
             return self._call(token)
         if self._take("(", "|"):
@@ -208,7 +210,7 @@ class _Parser:
         if not self._take(kind):
             raise self._fault(opening, "is never closed.")
 
-    def _call(self, token: _Token) -> Term:
+    def _call(self, token: _Token) -> Expression:
         function, opening = FUNCTIONS[token.kind], self._next
         misused = self._fault(token, f"must be written like {function.example}.")
         if not self._take("("):

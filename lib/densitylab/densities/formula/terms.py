@@ -67,18 +67,18 @@ _CHANGE_SIGN = ("+", "-", "sin", "cos", "log", "compare")
 
 
 @dataclass(frozen=True, eq=False)
-class Term:
+class Expression:
     """A number, a constant, a coordinate, or an operation on other terms."""
 
     name: str
     text: str
     """As it was typed."""
-    parts: tuple[Term, ...] = ()
+    parts: tuple[Expression, ...] = ()
     signs: tuple[str, ...] = ()
     """Those between the parts of a comparison, which is 1 where it holds and 0 elsewhere."""
     value: float = math.nan
 
-    def walk(self) -> Iterator[Term]:
+    def walk(self) -> Iterator[Expression]:
         """All its terms, the inner ones first."""
         for part in self.parts:
             yield from part.walk()
@@ -104,7 +104,9 @@ class Term:
         """Its values, for one array per axis. These need only broadcast against each other."""
         return self._values(coordinates, None)
 
-    def _values(self, coordinates: Sequence[Floats], seen: dict[Term, Floats] | None) -> Floats:
+    def _values(
+        self, coordinates: Sequence[Floats], seen: dict[Expression, Floats] | None
+    ) -> Floats:
         if self.name in COORDINATES:
             return coordinates[COORDINATES.index(self.name)]
         if not self.parts:
@@ -126,7 +128,7 @@ class Term:
                 values = np.where(part == 0, 0, values) if term._is_switch else values
         return values
 
-    def culprit(self, point: Sequence[float]) -> Term:
+    def culprit(self, point: Sequence[float]) -> Expression:
         """The innermost term by which it has no finite value at this point."""
         at = list(np.array(point))
         broken = (part for part in self.parts if not np.isfinite(part(at)))
@@ -139,8 +141,8 @@ class Term:
         """
         watched = [term for term in self.walk() if term.name in _CHANGE_SIGN and term.axes]
 
-        def is_positive(t: Floats, terms: Sequence[Term]) -> np.ndarray:
-            seen: dict[Term, Floats] = {}
+        def is_positive(t: Floats, terms: Sequence[Expression]) -> np.ndarray:
+            seen: dict[Expression, Floats] = {}
             self._values(line(t), seen)
             return np.array([np.broadcast_to(seen[term] > 0, t.shape) for term in terms])
 

@@ -1,6 +1,6 @@
 """A formula as LaTeX. It is written from the terms alone, so none of the typed text gets in."""
 
-from densitylab.densities.formula.terms import Term
+from densitylab.densities.formula.terms import Expression
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _LEVELS = {"+": _SUM, "-": _SUM, "minus": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
@@ -13,7 +13,7 @@ _AROUND = {
 }
 
 
-def latex(term: Term) -> str:
+def latex(term: Expression) -> str:
     r"""For mathematics mode.
 
     Examples:
@@ -54,10 +54,10 @@ def latex(term: Term) -> str:
     return term.name
 
 
-def scaled(term: Term, factor: float) -> str:
+def scaled(term: Expression, factor: float) -> str:
     """The formula times a factor, which is given to four digits."""
-    shown = Term("number", "", value=float(f"{factor:.4g}"))
-    return latex(term if shown.value == 1 else Term("*", "", (shown, term)))
+    shown = Expression("number", "", value=float(f"{factor:.4g}"))
+    return latex(term if shown.value == 1 else Expression("*", "", (shown, term)))
 
 
 def number(value: float, digits: int = 15) -> str:
@@ -65,14 +65,14 @@ def number(value: float, digits: int = 15) -> str:
     return rf"{leading} \cdot 10^{{{int(power)}}}" if power else leading
 
 
-def _at_least(term: Term, level: int) -> str:
+def _at_least(term: Expression, level: int) -> str:
     """In brackets, if it binds more loosely than this."""
     text = latex(term)
     own = _PRODUCT if term.name == "number" and "^" in text else _LEVELS.get(term.name, _ATOM)
     return _bracketed(text) if own < level else text
 
 
-def _operand(term: Term, level: int) -> str:
+def _operand(term: Expression, level: int) -> str:
     """The same, for a term after a sign, where a minus cannot stand bare."""
     text = _at_least(term, level)
     return _bracketed(text) if text.startswith("-") else text
