@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from densitylab.errors import InputError
-from densitylab.studies.comparison import Method, broken_line
+from densitylab.studies.methods import Method, broken_line
 from densitylab.supnorm.piecewise import Piecewise
 
 CELLS = 2**14

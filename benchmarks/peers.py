@@ -23,7 +23,7 @@ from densitylab.densities.catalogue import FAMILIES
 from densitylab.densities.truth import Truth
 from densitylab.errors import InputError
 from densitylab.montecarlo import stream
-from densitylab.studies.comparison import METHODS, OURS, PEERS, Method, methods_in
+from densitylab.studies.methods import METHODS, OURS, PEERS, Method, methods_in
 from densitylab.supnorm.averaged.selection import DEGREE, Widths
 from densitylab.supnorm.loss import Ruler
 from densitylab.views.supnorm.compare import Compare

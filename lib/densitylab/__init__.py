@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from densitylab.densities import Truth, known_density
 from densitylab.errors import InputError
 from densitylab.samples import Sample, read_sample
+from densitylab.studies.comparison import compare
 from densitylab.supnorm import SupNormFit, fit_supnorm, sup_error
 from densitylab.supnorm.kappa import kappa, worst_case
 from densitylab.wasserstein import (
@@ -41,6 +42,7 @@ __all__ = [
     "Truth",
     "adaptation_limit",
     "box_recipe",
+    "compare",
     "confidence_set",
     "estimation_exponent",
     "fit_supnorm",

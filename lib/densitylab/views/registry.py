@@ -7,6 +7,8 @@ from typing import Any
 from densitylab.errors import InputError, one_of
 from densitylab.samples.reading.text import Source
 from densitylab.samples.table import read_table
+from densitylab.studies.rivals import Rival
+from densitylab.studies.roster import Roster
 from densitylab.views.base import View
 from densitylab.views.codec import decode_exactly, split_link
 from densitylab.views.data import Data
@@ -38,7 +40,14 @@ SHOWN = VIEWS | {Front.address: Front}
 """With that of the front page, which has no name."""
 
 
-def view(address: str, /, *, data: Source | None = None, **settings: Any) -> View[Any]:
+def view(
+    address: str,
+    /,
+    *,
+    data: Source | None = None,
+    rivals: Mapping[str, Rival | str] | None = None,
+    **settings: Any,
+) -> View[Any]:
     """One of the dashboard's views. In a notebook it shows itself, with its words and pictures.
 
     Its `run()` gives a result, which its `figures`, `table` and `summary` present.
@@ -47,6 +56,8 @@ def view(address: str, /, *, data: Source | None = None, **settings: Any) -> Vie
         address: The name of a page, such as "kappa" or "confidence", or a whole link to one.
             Nothing is fetched.
         data: For the "data" view, a path or an open file to read.
+        rivals: For the "compare" view, estimators of your own by name, as `compare` takes them. One
+            may also be given by where it is written, as in "mine.py:estimator".
         **settings: Those of the page, by their names in its link. They replace a link's own.
 
     Examples:
@@ -58,16 +69,33 @@ def view(address: str, /, *, data: Source | None = None, **settings: Any) -> Vie
     """
     if not isinstance(address, str):
         raise InputError(f'Give the name of a view, such as "kappa", or a link, not {address!r}.')
-    return open_view(address, {name: spell(value) for name, value in settings.items()}, data)
+    return open_view(address, {name: spell(x) for name, x in settings.items()}, data, rivals)
 
 
-def open_view(link: str, typed: Mapping[str, str], data: Source | None) -> View[Any]:
+def open_view(
+    link: str,
+    typed: Mapping[str, str],
+    data: Source | None,
+    rivals: Mapping[str, Rival | str] | None = None,
+) -> View[Any]:
     views: dict[str, type[View[Any]]] = {**VIEWS, Data.address: Data}
     name, texts = split_link(link)
     view_type = views[one_of("The view", name, views)]
-    opened = decode_exactly(view_type, texts | view_type.only_its_own(typed))
+    texts |= view_type.only_its_own(typed)
+    if rivals is None:
+        opened = decode_exactly(view_type, texts)
+    elif view_type is Compare:
+        opened = _with_rivals(texts, Roster(rivals))
+    else:
+        raise InputError(f"Only the compare view takes rivals, and {name} does not.")
     if data is None:
         return opened
     if not isinstance(opened, Data):
         raise InputError(f"Only the data view takes a file, and {name} does not.")
     return replace(opened, upload=read_table(data, **opened.reading.stated))
+
+
+def _with_rivals(texts: Mapping[str, str], rivals: Roster) -> Compare:
+    """Text cannot carry a function, so the rivals and the choice among them come last."""
+    plain = decode_exactly(Compare, {**texts, "rivals": "", "rival": "best"})
+    return replace(plain, rivals=rivals, rival=texts.get("rival", "best").strip().lower())
