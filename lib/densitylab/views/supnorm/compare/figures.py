@@ -20,7 +20,7 @@ _PATTERNS = {"ours": "", "peer": "/", "rival": "."}
 _PARTITION = draw.ESTIMATE._replace(dash="longdash", symbol="triangle-up")
 _RIVAL_SYMBOLS = ("diamond", "x", "cross", "triangle-down", "pentagon")
 _WIDEST_RATIO = 16
-_HEIGHT = 410
+_HEIGHT, _LEGEND_ROW = 410, 20
 
 
 def curves(result: Comparison, other: str, height: float) -> go.Figure:
@@ -126,8 +126,14 @@ def ratios(result: Comparison) -> go.Figure:
             traces.append(draw.marks([value], [row], role, _label(result, name), error_x=whiskers))
             reached += [value, *np.clip([low, high], 1 / _WIDEST_RATIO, _WIDEST_RATIO)]
     span = 1 / draw.power_above(1 / np.nanmin(reached), 2), draw.power_above(np.nanmax(reached), 2)
-    across = draw.log_axis("error over that of the averaged estimate", span)
-    return draw.figure(traces, across, _rows(result, names), showlegend=False, height=_HEIGHT)
+    across = draw.log_axis("ratio to the averaged estimate", span)
+    unscored = [
+        draw.label(0, row, _written(result, name, math.nan), xanchor="left", xshift=4)
+        for row, name in enumerate(names)
+        if math.isnan(result.mean(name).value) and result.failures_of(name)
+    ]
+    rows = _rows(result, names)
+    return draw.figure(traces, across, rows, showlegend=False, height=_HEIGHT, annotations=unscored)
 
 
 def against_n(result: Comparison, names: Sequence[str], claimed: float) -> go.Figure:
@@ -162,7 +168,8 @@ def against_n(result: Comparison, names: Sequence[str], claimed: float) -> go.Fi
     span = 1 / draw.round_up(1.05 / min(shown)), draw.round_up(1.05 * max(shown))
     ends = result.sizes[0] / 1.3, result.sizes[-1] * 1.3
     across = draw.log_axis("sample size n", ends, list(map(float, result.sizes)))
-    return draw.figure(traces, across, draw.log_axis("sup-norm error", span), height=_HEIGHT)
+    upward = draw.log_axis("sup-norm error", span)
+    return draw.figure(traces, across, upward, height=_HEIGHT + _LEGEND_ROW * (len(traces) - 4))
 
 
 def slope_text(slope: Measured) -> str:

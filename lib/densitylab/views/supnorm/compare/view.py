@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from densitylab.errors import counted
 from densitylab.montecarlo import Stage
 from densitylab.studies.comparison import ComparisonDesign, line_up, peers_among
 from densitylab.studies.comparison_result import Comparison
@@ -42,7 +41,7 @@ _COSTS = {
     2: {"ours": (0.1, 2.5e-5), "slow": (0.06, 4.5e-5), "rival": (0.5, 0)},
 }
 """By dimension, the seconds to fit and score a method: outright, and for each point."""
-_DEFAULT_SECONDS, _STAGE_SECONDS = 15, 0.5
+_DEFAULT_SECONDS, _STAGE_SECONDS = 15, 1
 
 
 class _OwnRivals(Choice):
@@ -109,6 +108,7 @@ class Compare(KnownTruth[Comparison], Simulation[Comparison]):
         r"g = (A_1 P_n)_+ + \text{floor}, \qquad "
         r"\hat p_{\text{kernel}}(x) = \frac{1}{nb^d} \sum_{i=1}^n K\!\left(\frac{x - X_i}{b}\right)"
     )
+    needs_smoothness = True
 
     d: int = DIMENSION.default(1, kind=Whole(1, 2))
     density: str = DENSITY.default("mw8")  # the typical case, which benchmarks/peers.py names
@@ -162,13 +162,16 @@ class Compare(KnownTruth[Comparison], Simulation[Comparison]):
         truth = self.truth()
         methods = line_up(self.rivals, truth=truth, peers=self.peers)
         design = ComparisonDesign(truth, methods, _sizes(self))
-        # Ours are fitted first, and are shown at once if the others may take long.
-        is_slow = self.rivals or self.n > _QUICK_POINTS[self.d]
-        early = range(len(OURS) if is_slow else len(methods), len(methods) + 1)
+        # Ours are fitted first and the slow peer last, and neither waits for what may take long.
+        early = {len(methods)}
+        if self.rivals:
+            early.add(len(OURS))
+        if self.n > _QUICK_POINTS[self.d]:
+            early |= {len(OURS), max(len(methods) - 1, len(OURS))}
         shown = 0.0
         for fits, stage in enumerate(design.stages(self.samples, self.seed), 1):
             is_whole = fits >= len(methods) * len(design.sizes)
-            is_due = self.rivals or (stage.done - shown) * self.seconds() >= _STAGE_SECONDS
+            is_due = (stage.done - shown) * self.seconds() >= _STAGE_SECONDS
             if fits in early or stage.done == 1 or (is_whole and is_due):
                 shown = stage.done
                 yield stage
@@ -201,23 +204,23 @@ class Compare(KnownTruth[Comparison], Simulation[Comparison]):
         return Picture(
             f"Two estimates from one sample, with their errors beneath{where}",
             figures.curves(result, self._beside(result, "rival", "peer"), truth.height),
-            f"{self.description()} The error is the estimate less the truth. "
-            + worst,
+            f"{self.description()} The error is the estimate less the truth. " + worst,
         )
 
     def _sup(self, result: Comparison) -> Picture:
         isj = " ISJ is KDEpy's bandwidth rule, and × 2 doubles it."
         return Picture(
-            f"Sup-norm error {_over(result)}",
+            f"Sup-norm error{_averaged(result)}",
             figures.bars(result, ["sup-norm"]),
-            f"Shorter is better. {_key(result)}" + (isj if "doubled" in result.methods else ""),
+            f"Bars are means, and shorter is better. {_key(result)}"
+            + (isj if "doubled" in result.methods else ""),
             points=figures.bar_points(result, ["sup-norm"]),
         )
 
     def _others(self, result: Comparison) -> Picture:
         measures = ["L₂", "W₁", figures.TIME]
         return Picture(
-            f"L₂ error, W₁ error and time {_over(result)}",
+            f"L₂ error, W₁ error and time{_averaged(result)}",
             figures.bars(result, measures, height=110 + 26 * len(result.methods)),
             "L₂ is the root of the integrated squared error. W₁ is how far mass must move, on "
             f"average, to turn the estimate into the truth. {_key(result)}",
@@ -252,10 +255,10 @@ class Compare(KnownTruth[Comparison], Simulation[Comparison]):
             table["method"].isin(names), ["method", "n", "sup-norm", "sup-norm s.e."]
         ]
         return Picture(
-            f"Error against sample size {_over(result)}",
+            f"Error against sample size{_averaged(result)}",
             figures.against_n(result, names, self.claimed),
             caption,
-            "Theory is about large n, and these sizes are few. More are under More settings.",
+            "Theory is about large n, so a slope over a few small sizes may differ from it.",
             _titled(result, points),
         )
 
@@ -272,7 +275,7 @@ class Compare(KnownTruth[Comparison], Simulation[Comparison]):
         ours = result.mean("averaged")
         error = number(ours.value)
         if result.samples > 1:
-            error += f" (standard error {number(ours.standard_error, 2)})"
+            error += f" (s.e. {number(ours.standard_error, 2)})"
         sentences = [
             _point(result),
             f"Its sup-norm error is {error} {_over(result)} of {self.n:,} points.",
@@ -297,10 +300,10 @@ class Compare(KnownTruth[Comparison], Simulation[Comparison]):
         peers = (name for name in result.methods if name not in self.rivals)
         failures = [_failure(result, name) for name in peers if result.failures_of(name)]
         if not self.rivals:
-            return [*super().notes(result), *failures]
+            return [*self.smoothness_notes(), *failures]
         names = ", ".join(f"“{name}”" for name in self.rivals)
         supplied = f"Supplied by the user, and no part of densitylab: {names}."
-        return [*super().notes(result), supplied, *failures]
+        return [*self.smoothness_notes(), supplied, *failures]
 
     def standing(self, result: Comparison) -> list[Standing]:
         peers = "scipy's gaussian_kde has Scott's rule, its default, and cannot use the support. "
@@ -317,8 +320,9 @@ class Compare(KnownTruth[Comparison], Simulation[Comparison]):
             Standing(
                 "Means, ratios and slopes",
                 "Monte Carlo",
-                "All methods get the same samples. Intervals are approximate, hold one at a time, "
-                "and cover only the noise of the samples: a slope may still change at larger n.",
+                "All methods get the same samples, and s.e. is the standard error of a mean. "
+                "The 95% intervals are approximate, hold one at a time, and "
+                "cover only the noise of the samples: a slope may still change at larger n.",
             ),
             Standing(
                 "Our two methods",
@@ -371,6 +375,10 @@ def _over(result: Comparison) -> str:
     return f"over {result.samples:,} samples" if result.samples > 1 else "on one sample"
 
 
+def _averaged(result: Comparison) -> str:
+    return f", from {result.samples:,} samples" if result.samples > 1 else " on one sample"
+
+
 def _key(result: Comparison) -> str:
     looks = {"peer": ", peers hatched", "rival": ", rivals dotted"}
     others = "".join(look for kind, look in looks.items() if _has(result, kind))
@@ -392,9 +400,9 @@ def _point(result: Comparison) -> str:
     groups["not clearly different from that of"] = [n for n in others if n not in decided]
 
     def who(names: list[str]) -> str:
-        if rivals or len(others) == 1:
+        if rivals or len(names) == 1:
             return " and ".join(_name(result, name) for name in names)
-        return f"all {len(names)} peers" if names == others else counted(len(names), "peer")
+        return f"all {len(names)} peers" if names == others else f"{len(names)} peers"
 
     *first, last = (f"{verdict} {who(names)}" for verdict, names in groups.items() if names)
     verdicts = f"{', '.join(first)}, and {last}" if first else last
@@ -408,7 +416,7 @@ def _ratio(result: Comparison, name: str, aside: str = "") -> str:
     said = f"That of {_name(result, name)}{aside} is {number(ratio.value)} times as large"
     if ratio.samples < 2:
         return f"{said}."
-    return f"{said} (95% interval {number(ratio.low)} to {number(ratio.high)})."
+    return f"{said} (95%: {number(ratio.low)} to {number(ratio.high)})."
 
 
 def _failure(result: Comparison, name: str) -> str:
