@@ -4,6 +4,7 @@ import re
 import sys
 import threading
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -101,10 +102,11 @@ def test_a_rival_that_spoils_its_input_harms_no_other():
 
 
 def test_errors_depend_on_the_seed_and_on_neither_workers_nor_other_sizes():
-    alone = run({"normal": normal}, samples=3).table
-    shared = run({"normal": lambda x: normal(x)}, samples=3, n=[100, 50], workers=2).table
+    rivals = {"normal": lambda x: stats.norm(x.mean(), x.std())}
+    study = partial(run, rivals, truth=dl.density("1 + x", support=[(0, 2)]), samples=3)
+    alone, shared = study().table, study(n=[100, 50], workers=2).table
     assert shared[shared["n"] == 100].reset_index(drop=True).equals(alone)
-    assert not run({"normal": normal}, samples=3, rng=np.random.default_rng(1)).table.equals(alone)
+    assert not study(rng=np.random.default_rng(1)).table.equals(alone)
 
 
 def test_a_rival_that_cannot_travel_is_refused_in_words():
