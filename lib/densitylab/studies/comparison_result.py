@@ -14,7 +14,7 @@ from densitylab.arrays import Floats
 from densitylab.errors import counted, one_of
 from densitylab.studies.judge import LOSSES, Section
 from densitylab.studies.methods import Method
-from densitylab.studies.paired import Measured, mean_of, ratio_of, slope_of
+from densitylab.studies.paired import Simulated, mean_of, ratio_of, slope_of
 
 
 class Failure(NamedTuple):
@@ -66,15 +66,15 @@ class Comparison:
 
     # One number at a time. `n` is the largest size unless it is given.
 
-    def mean(self, method: str, *, loss: str = "sup-norm", n: int | None = None) -> Measured:
+    def mean(self, method: str, *, loss: str = "sup-norm", n: int | None = None) -> Simulated:
         """A method's mean error, over the samples on which it did not fail."""
         return mean_of(self._errors(method, loss)[self._row(n)])
 
-    def ratio(self, method: str, *, loss: str = "sup-norm", n: int | None = None) -> Measured:
+    def ratio(self, method: str, *, loss: str = "sup-norm", n: int | None = None) -> Simulated:
         """Its mean error over the baseline's, on the samples on which neither failed."""
         return ratio_of(*(self._errors(m, loss)[self._row(n)] for m in (method, self.baseline)))
 
-    def slope(self, method: str, *, loss: str = "sup-norm") -> Measured:
+    def slope(self, method: str, *, loss: str = "sup-norm") -> Simulated:
         """Of its log mean error against the logarithm of `across`."""
         return slope_of(self._errors(method, loss), self.across(loss))
 
@@ -171,5 +171,5 @@ def loss_named(name: object) -> str:
     return one_of("A loss", typed.get(str(name), name), LOSSES)
 
 
-def _with_interval(name: str, number: Measured) -> dict[str, object]:
+def _with_interval(name: str, number: Simulated) -> dict[str, object]:
     return {name: number.value, f"{name} low": number.low, f"{name} high": number.high}

@@ -13,7 +13,7 @@ from scipy import special
 from densitylab.arrays import Floats
 
 
-class Measured(NamedTuple):
+class Simulated(NamedTuple):
     """A number from simulation. What too few samples cannot give is NaN."""
 
     value: float
@@ -23,23 +23,23 @@ class Measured(NamedTuple):
     samples: int
 
 
-def mean_of(errors: Floats) -> Measured:
+def mean_of(errors: Floats) -> Simulated:
     """Over the samples that have an error."""
     known = errors[~np.isnan(errors)]
     return _around(float(known.mean()) if len(known) else math.nan, known)
 
 
-def ratio_of(errors: Floats, baseline: Floats) -> Measured:
+def ratio_of(errors: Floats, baseline: Floats) -> Simulated:
     """The ratio of the two means, over the samples on which neither method failed."""
     pairs = _complete(np.array([errors, baseline]))
     if pairs[1].any() and not pairs[0].any():  # the truth itself, offered as an estimate
         return _around(0.0, pairs[0])
     value, error, low, high, count = _log_contrast(pairs, np.array([1.0, -1.0]))
     ratio = math.exp(value)
-    return Measured(ratio, ratio * error, float(np.exp(low)), float(np.exp(high)), count)
+    return Simulated(ratio, ratio * error, float(np.exp(low)), float(np.exp(high)), count)
 
 
-def slope_of(errors: Floats, x: Floats) -> Measured:
+def slope_of(errors: Floats, x: Floats) -> Simulated:
     """Least squares of log mean error on log x, from one row of errors for each x.
 
     Rows without any error are left out, and then samples that lack one in another row. The
@@ -56,18 +56,18 @@ def _complete(rows: Floats) -> Floats:
     return rows[:, ~np.isnan(rows).any(axis=0)]
 
 
-def _log_contrast(rows: Floats, weights: Floats) -> Measured:
+def _log_contrast(rows: Floats, weights: Floats) -> Simulated:
     """Σ_k w_k log mean_k, which varies as the mean over samples of Σ_k w_k error_k / mean_k."""
     if not rows.any(axis=1).all():
-        return Measured(math.nan, math.nan, math.nan, math.nan, rows.shape[1])
+        return Simulated(math.nan, math.nan, math.nan, math.nan, rows.shape[1])
     means = rows.mean(axis=1)
     return _around(float(weights @ np.log(means)), weights @ (rows / means[:, None]))
 
 
-def _around(value: float, terms: Floats) -> Measured:
+def _around(value: float, terms: Floats) -> Simulated:
     """For a value that varies as the mean of these terms does."""
     if (count := len(terms)) < 2:
-        return Measured(value, math.nan, math.nan, math.nan, count)
+        return Simulated(value, math.nan, math.nan, math.nan, count)
     error = float(terms.std(ddof=1)) / math.sqrt(count)
     margin = float(special.stdtrit(count - 1, 0.975)) * error
-    return Measured(value, error, value - margin, value + margin, count)
+    return Simulated(value, error, value - margin, value + margin, count)

@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from densitylab.studies.comparison_result import Comparison
-from densitylab.studies.paired import Measured
+from densitylab.studies.paired import Simulated
 from densitylab.views import drawing as draw
 from densitylab.views.words import number
 
@@ -172,7 +172,7 @@ def against_n(result: Comparison, names: Sequence[str], claimed: float) -> go.Fi
     return draw.figure(traces, across, upward, height=_HEIGHT + _LEGEND_ROW * (len(traces) - 4))
 
 
-def slope_text(slope: Measured) -> str:
+def slope_text(slope: Simulated) -> str:
     text = f"{slope.value:.2f}".replace("-", "−")
     return text if math.isnan(slope.high) else f"{text} ± {slope.high - slope.value:.2f}"
 
