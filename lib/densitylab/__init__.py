@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from densitylab.densities import Truth, density, known_density
 from densitylab.errors import InputError
 from densitylab.samples import Sample, read_sample
+from densitylab.studies.comparison import compare
 from densitylab.supnorm import SupNormFit, fit_supnorm, sup_error
 from densitylab.supnorm.finite import choose_among
 from densitylab.supnorm.kappa import kappa, worst_case
@@ -43,6 +44,7 @@ __all__ = [
     "adaptation_limit",
     "box_recipe",
     "choose_among",
+    "compare",
     "confidence_set",
     "density",
     "estimation_exponent",

@@ -16,7 +16,7 @@ QUICK = {
     "duel": {},
     "rates": {"samples": 2, "last": 5},
     "bounds": {"samples": 10},
-    "compare": {"n": 500},
+    "compare": {"n": 500, "samples": 2, "peers": "none"},
     "confidence": {"n": 2000},
     "coverage": {"n": 2000, "samples": 10},
 }
