@@ -71,7 +71,7 @@ def _serve_parser() -> _Parser:
 def _render_parser() -> _Parser:
     parser = _Parser(prog="densitylab render", description="Run a view and write its results.")
     parser.add_argument("view", help="an address such as kappa, or a pasted link in quotes")
-    _add_shared(parser, output_required=True)
+    _add_shared(parser)
     parser.add_argument("--data", type=Path, metavar="FILE", help="the file of the data view")
     parser.add_argument(
         "--workers", type=int, default=1, help="processes for a study, or -1 for one per core"
@@ -90,11 +90,11 @@ def _fit_parser() -> _Parser:
     parser.add_argument(
         "--columns", metavar="A,B", help="one to three; by default all columns of numbers"
     )
-    _add_shared(parser, output_required=False)
+    _add_shared(parser)
     return parser
 
 
-def _add_shared(parser: _Parser, *, output_required: bool) -> None:
+def _add_shared(parser: _Parser) -> None:
     parser.add_argument("settings", nargs="*", default=[], metavar="key=value", help="as in a link")
     parser.add_argument(
         "-o",
@@ -102,12 +102,35 @@ def _add_shared(parser: _Parser, *, output_required: bool) -> None:
         type=Path,
         action="append",
         default=[],
-        required=output_required,
         metavar="FILE",
         help="ending in .svg .pdf .png .html .csv, or .txt .tex for the caption; may be repeated",
     )
     parser.add_argument(
         "--picture",
-        metavar="NAME",
-        help="by default the main one; with it, a .csv holds that picture's points, not the table",
+        metavar="NAME,NAME",
+        help="by default the main one; several make the panels (a), (b) of one figure; with it, "
+        "a .csv holds the plotted points, not the table",
     )
+    parser.add_argument(
+        "--style", default="journal", help="journal, which is the default, or grey for no colour"
+    )
+    parser.add_argument(
+        "--width",
+        type=_width,
+        help="single (85 mm), double (175 mm) or millimetres; by default what the content needs",
+    )
+    parser.add_argument(
+        "--table",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="the view's table: rounded and for booktabs in a .tex, or in full in a .csv",
+    )
+
+
+def _width(text: str) -> str | float:
+    try:
+        return float(text.removesuffix("mm"))
+    except ValueError:
+        return text

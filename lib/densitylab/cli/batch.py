@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from densitylab.errors import InputError, listed
-from densitylab.export.files import check_outputs, write_outputs
+from densitylab.export.files import check_outputs, check_table, write_outputs
+from densitylab.export.printing import Look
 from densitylab.samples.read import counts_column, default_columns
 from densitylab.samples.table import read_table
 from densitylab.views.base import View
@@ -22,7 +23,9 @@ def render(options: Namespace) -> None:
 
     from densitylab.views.registry import open_view
 
-    _check(options.output, options.data)
+    if not (options.output or options.table):
+        raise InputError("A file to write is required: name one after -o or --table.")
+    _check(options, options.data)
     view = open_view(options.view, _typed(options.settings), options.data)
     if options.workers == 0 or options.workers < -1:
         raise InputError("--workers must be at least 1, or -1 for one per core.")
@@ -43,7 +46,7 @@ def _with_progress(view: View[Any]) -> Any:
 def fit(options: Namespace) -> None:
     typed = _typed(options.settings)
     view = decode_exactly(Data, Data.only_its_own(typed))
-    _check(options.output, options.file)
+    _check(options, options.file)
     table = read_table(options.file, **view.reading.stated)
     counts = view.counts
     if options.columns is not None:
@@ -70,14 +73,20 @@ def _typed(words: Sequence[str]) -> dict[str, str]:
     return texts
 
 
-def _check(outputs: Sequence[Path], source: Path | None) -> None:
-    check_outputs(outputs)
-    if source is not None and any(path.resolve() == source.resolve() for path in outputs):
-        raise InputError(f"That would overwrite {str(source)!r}: choose another name after -o.")
+def _check(options: Namespace, source: Path | None) -> None:
+    Look(options.style, options.width)
+    check_outputs(options.output)
+    for path in options.table:
+        check_table(path)
+        if path.resolve() in map(Path.resolve, options.output):
+            raise InputError(f"-o and --table both name {str(path)!r}: give each its own file.")
+    if source is not None and source.resolve() in map(Path.resolve, options.output + options.table):
+        raise InputError(f"That would overwrite {str(source)!r}: choose another name to write to.")
 
 
 def _deliver(view: View[Any], result: Any, options: Namespace) -> None:
-    lacking = write_outputs(view, result, options.output, options.picture)
+    look = Look(options.style, options.width)
+    lacking = write_outputs(view, result, options.output, options.picture, look, options.table)
     encoding = sys.stdout.encoding or "utf-8"
     said = [view.summary(result), *view.caveats(result), *view.notes(result), *lacking]
     print("\n".join(said).encode(encoding, "replace").decode(encoding))

@@ -3,20 +3,38 @@
 import re
 import shlex
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from densitylab import __version__
+from densitylab.export.panels import letters_of
+from densitylab.export.printing import Look
 from densitylab.views.base import Picture, Standing, View
 from densitylab.views.settings import spell
 
 _MOST_NAMED = 3
 
 
-def caption[Result](view: View[Result], result: Result, name: str, picture: Picture) -> str:
-    """The summary is left out, since it reads a whole page."""
+def caption[Result](view: View[Result], result: Result, name: str, *pictures: Picture) -> str:
+    """`name` has the pictures' names, joined by commas. The summary reads a page, so is left out."""
+    return f"{description(pictures)} {small_print(view, result, name)}"
+
+
+def description(pictures: Sequence[Picture]) -> str:
+    """What each panel shows, under its letter."""
+    sentences = []
+    for picture, letters in zip(pictures, letters_of(pictures), strict=True):
+        marks = [f"({letter})" for letter in letters]
+        title = picture.title if picture.title.endswith((".", "?")) else f"{picture.title}."
+        sentences += [" and ".join(marks), title, picture.caption.strip()]
+        if len(marks) > 1:
+            sentences.append(f"{marks[0]} has the present setting, and {marks[1]} the pinned one.")
+    return " ".join(filter(None, sentences))
+
+
+def small_print[Result](view: View[Result], result: Result, name: str | None) -> str:
+    """How far to trust the pictures or, without `name`, the table, and how to make them again."""
     sentences = [
-        picture.title if picture.title.endswith((".", "?")) else f"{picture.title}.",
-        picture.caption.strip(),
         *view.caveats(result),
         *view.notes(result),
         "The whole view's numbers stand as follows.",
@@ -40,11 +58,12 @@ def _standing(standings: Sequence[Standing]) -> list[str]:
     return [f"{label}: {names}." for label, names in lists.items()]
 
 
-def _origin[Result](view: View[Result], name: str) -> str:
+def _origin[Result](view: View[Result], name: str | None) -> str:
+    what = "Its table" if name is None else f"Picture{'s' if ',' in name else ''} “{name}”"
     data = f", from {view.own_file.name}" if view.own_file else ""
     return (
         f"Made with densitylab {__version__}, whose {view.address} view lists departures "
-        f"from the paper. Picture “{name}”{data}, with {', '.join(spelled_settings(view))}."
+        f"from the paper. {what}{data}, with {', '.join(spelled_settings(view))}."
     )
 
 
@@ -66,7 +85,13 @@ def spelled_settings(view: View[Any]) -> list[str]:
     return [f"{name}={spell(value)}" for name, value in _telling(view).items()]
 
 
-def snippet(view: View[Any], picture: str) -> str:
+def _asked(look: Look | None) -> dict[str, Any]:
+    """What differs from the default."""
+    default = asdict(Look())
+    return {name: x for name, x in asdict(look or Look()).items() if x != default[name]}
+
+
+def snippet(view: View[Any], picture: str, look: Look | None = None) -> str:
     arguments = [repr(view.address), *(f"{name}={x!r}" for name, x in _telling(view).items())]
     if view.own_file:
         arguments.insert(1, f"data={view.own_file.name!r}")
@@ -75,7 +100,9 @@ def snippet(view: View[Any], picture: str) -> str:
         if len(rows[-1] + argument) > 80:
             rows.append("")
         rows[-1] += f" {argument},"
-    target = f"{file_stem(view, picture)}.html"
+    asked = "".join(f", {name}={value!r}" for name, value in _asked(look).items())
+    kind, others = ("pdf", ".svg, .png") if asked else ("html", ".pdf, .svg, .png")
+    target = f"{file_stem(view, picture)}.{kind}"
     lines = [
         "import densitylab as dl",
         "",
@@ -84,16 +111,18 @@ def snippet(view: View[Any], picture: str) -> str:
         ")",
         "result = view.run()",
         "table = view.table(result)",
-        f"dl.save(view, result, {target!r}, picture={picture!r})  # or .pdf, .svg, .png",
+        f"dl.save(view, result, {target!r}, picture={picture!r}{asked})  # or {others}",
     ]
     return "\n".join(lines) + "\n"
 
 
-def command(view: View[Any], picture: str | None = None) -> str:
+def command(view: View[Any], picture: str | None = None, look: Look | None = None) -> str:
     """For a POSIX shell. Without `picture`, it draws the main one."""
     words = ["densitylab", "render", view.address, *spelled_settings(view)]
     if view.own_file:
         words.append(f"--data={view.own_file.name}")
     if picture is None:
         return shlex.join([*words, "-o", f"{view.address}.html"])
-    return shlex.join([*words, "--picture", picture, "-o", f"{file_stem(view, picture)}.html"])
+    asked = [f"--{name}={value}" for name, value in _asked(look).items()]
+    target = f"{file_stem(view, picture)}.{'pdf' if asked else 'html'}"
+    return shlex.join([*words, "--picture", picture, *asked, "-o", target])

@@ -6,18 +6,20 @@ import os
 import signal
 import sys
 import threading
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from contextlib import suppress
 from shutil import which
 from typing import Any
 
-import kaleido
 import plotly.graph_objects as go
+from choreographer import Browser
 from choreographer.browsers import Chromium
-from kaleido.errors import ChromeNotFoundError
+from plotly.offline import get_plotlyjs
 
 from densitylab.errors import InputError
-from densitylab.export.printing import PNG_SCALE
+from densitylab.export.printing import Plate
+from densitylab.locations import ASSETS
 
 NO_CHROME = (
     "PDF, and SVG or PNG outside a page, need Chrome or Chromium where densitylab runs, and none "
@@ -29,6 +31,21 @@ PATIENCE = 60
 _CLEANING_SECONDS = 5
 _INSTEAD = "Try again, or choose HTML, or take SVG or PNG from the page."
 _ONE_AT_A_TIME = threading.Lock()
+_LAST_STEPS = {
+    "svg": "return drawing.text;",
+    "png": """
+        const reader = new FileReader();
+        reader.readAsDataURL(await toPng(drawing));
+        await new Promise((done) => (reader.onloadend = done));
+        return reader.result.split(",")[1];""",
+    "pdf": """
+        document.body.innerHTML = `<style>
+            @page { size: ${drawing.width}mm ${drawing.height}mm; margin: 0 }
+            body > svg { position: fixed; left: 0; top: 0 }
+        </style>${drawing.text}`;
+        await Promise.all([...document.fonts].map((face) => face.load()));""",
+}
+"""In JavaScript, what follows the drawing of the SVG."""
 
 # A failure is told in our own words. Its details reach only those who have set up logging.
 logging.getLogger("choreographer").addHandler(logging.NullHandler())
@@ -44,30 +61,53 @@ def has_chrome() -> bool:
     return bool(which(Chromium.find_browser(skip_local=False) or ""))
 
 
-def image(figure: go.Figure, kind: str) -> bytes:
-    size = {"width": figure.layout.width, "height": figure.layout.height}
-    options = size | {"format": kind, "scale": PNG_SCALE if kind == "png" else 1}
+def image(figure: Plate | go.Figure, kind: str) -> bytes:
+    plate = figure if isinstance(figure, Plate) else Plate.of(figure)
+    if not has_chrome():
+        raise InputError(NO_CHROME)
     if not _ONE_AT_A_TIME.acquire(timeout=PATIENCE):
         raise InputError(f"Chrome is busy with other figures. {_INSTEAD}")
     try:
-        return _Drawing(figure, options).finished()
+        return _Drawing(plate, kind).finished()
     finally:
         _ONE_AT_A_TIME.release()
 
 
-class _Drawing(threading.Thread):
-    """One Chrome at work. Kaleido's own time limit covers neither its start nor its end."""
+async def _drawn(tab: Any, plate: Plate, kind: str) -> bytes:
+    async def ask(command: str, **arguments: Any) -> Any:
+        answer = await tab.send_command(command, arguments)
+        if "error" in answer or "exceptionDetails" in answer["result"]:
+            raise RuntimeError(answer)
+        return answer["result"]
 
-    def __init__(self, figure: go.Figure, options: dict[str, Any]) -> None:
+    async def evaluate(script: str) -> Any:
+        answer = await ask("Runtime.evaluate", expression=script, awaitPromise=True)
+        return answer["result"].get("value")
+
+    module = b64encode((ASSETS / "scripts" / "plate.js").read_bytes()).decode()
+    await evaluate(get_plotlyjs())
+    answer = await evaluate(
+        f"""(async () => {{
+            const {{ toSvg, toPng }} = await import("data:text/javascript;base64,{module}");
+            const drawing = await toSvg(Plotly, {plate.json()});
+            {_LAST_STEPS[kind]}
+        }})()"""
+    )
+    if kind == "pdf":
+        answer = (await ask("Page.printToPDF", preferCSSPageSize=True))["data"]
+    return answer.encode() if kind == "svg" else b64decode(answer)
+
+
+class _Drawing(threading.Thread):
+    """One Chrome at work. The time limit covers its start and its end too."""
+
+    def __init__(self, plate: Plate, kind: str) -> None:
         super().__init__(daemon=True)
-        self._figure, self._options = figure, options
+        self._plate, self._kind = plate, kind
         self._task: asyncio.Task[Any] | None = None
         self._image: bytes | None = None
         self._failure: BaseException | None = None
-        try:
-            self._browser = kaleido.Kaleido(mathjax=False, browser_cls=_Offline, timeout=None)
-        except ChromeNotFoundError:
-            raise InputError(NO_CHROME) from None
+        self._browser = Browser(browser_cls=_Offline)
 
     def finished(self) -> bytes:
         self.start()
@@ -96,7 +136,7 @@ class _Drawing(threading.Thread):
         self._task = asyncio.current_task()
         try:
             await self._browser.open()
-            self._image = await self._browser.calc_fig(self._figure, opts=self._options)
+            self._image = await _drawn(await self._browser.create_tab(), self._plate, self._kind)
         finally:
             await self._browser.close()
 
@@ -113,4 +153,4 @@ class _Drawing(threading.Thread):
                     process.kill()
                 else:
                     os.killpg(process.pid, signal.SIGKILL)
-            process.wait()  # Or else Kaleido would ask it to close, and wait for the answer.
+            process.wait()  # Or else it would be asked to close, and would never answer.

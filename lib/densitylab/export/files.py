@@ -2,84 +2,74 @@
 
 import os
 import secrets
-from collections.abc import Collection
-from html import escape
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from densitylab.errors import InputError, one_of
+from densitylab.export.booktabs import view_table
 from densitylab.export.captions import caption
 from densitylab.export.latex import includable, latex_figure
-from densitylab.export.numbers import picture_table, to_csv
-from densitylab.export.printing import for_print
-from densitylab.views.base import Picture, View
-from densitylab.views.drawing import on_white
+from densitylab.export.numbers import points_of, to_csv
+from densitylab.export.panels import chosen
+from densitylab.export.printing import Look, plate
+from densitylab.export.symbols import own_words
+from densitylab.export.web import web_page
+from densitylab.views.base import View
 
 IMAGES = ("svg", "pdf", "png")
 FORMATS = (*IMAGES, "html", "csv", "tex", "txt")
+TABLES = ("tex", "csv")
 _FOR_LATEX = ("pdf", "png")
-
-
-def save[Result](
-    view: View[Result], result: Result, path: str | os.PathLike[str], *, picture: str | None = None
-) -> None:
-    """Write a view's picture, table or caption to a file, in the format that its ending names.
-
-    Args:
-        view: What `densitylab.view` gives.
-        result: What that view's `run()` gives.
-        path: The file to write or replace. A .svg, .pdf or .png holds the picture, and needs Chrome
-            or Chromium. An .html holds it as a live figure. A .csv holds the view's table or, if
-            `picture` is given, the points drawn in that picture. A .txt holds the caption, and a
-            .tex a figure block for the PDF or PNG of the same name.
-        picture: The name of one of `view.figures(result)`. By default, the main one.
-
-    Examples:
-        >>> import tempfile, densitylab as dl
-        >>> shown = dl.view("windows")
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     dl.save(shown, shown.run(), f"{folder}/windows.csv")
-    """
-    if not isinstance(view, View):
-        raise InputError(
-            "save takes a view from densitylab.view, and its result. A figure from plot has its "
-            "own write_html and write_image."
-        )
-    check_outputs([Path(path)])
-    write_outputs(view, result, [Path(path)], picture)
 
 
 def check_outputs(paths: Collection[Path]) -> None:
     """Refuse files that cannot be written: worth knowing before a long run."""
     for path in paths:
         kind = _format(path)
-        if os.path.isdir(path) or not os.access(path.parent, os.W_OK):
-            raise InputError(f"Cannot write {str(path)!r}: name a file in a folder open to you.")
+        _check_folder(path)
         if kind == "tex":
             _image_as_seen_from(path, paths)
         if kind in IMAGES:
-            from densitylab.export.chrome import NO_CHROME, has_chrome  # Kaleido is slow to import
+            from densitylab.export.chrome import NO_CHROME, has_chrome  # slow to import
 
             if not has_chrome():
                 raise InputError(NO_CHROME)
 
 
+def check_table(path: Path) -> None:
+    one_of("The ending of a table's file", path.suffix.lower().removeprefix("."), TABLES)
+    _check_folder(path)
+
+
+def _check_folder(path: Path) -> None:
+    if os.path.isdir(path) or not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write {str(path)!r}: name a file in a folder open to you.")
+
+
 def write_outputs[Result](
-    view: View[Result], result: Result, paths: Collection[Path], name: str | None
+    view: View[Result],
+    result: Result,
+    paths: Collection[Path],
+    asked: str | Sequence[str] | None,
+    look: Look,
+    tables: Collection[Path] = (),
 ) -> list[str]:
     """Write all of the files or none. Give a sentence on each image that a .tex still lacks."""
-    files, lacking = {}, []
+    files = {path: table_content(view, result, _format(path), look) for path in tables}
+    lacking = []
     for path in paths:
         if _format(path) != "tex":
-            files[path] = content(view, result, _format(path), name)
+            files[path] = content(view, result, _format(path), asked, look)
             continue
+        name, pictures = chosen(view.figures(result), asked)
         image, in_a_folder = _image_as_seen_from(path, paths), path.parent != Path()
         block = latex_figure(
-            view, result, *_chosen(view, result, name), image=image, in_a_folder=in_a_folder
+            view, result, name, *pictures, look=look, image=image, in_a_folder=in_a_folder
         )
         files[path] = block.encode()
         if (wanted := _image_of(path, paths)) not in paths and not os.path.exists(wanted):
             lacking.append(f"{path} includes {wanted}, which is not there yet: write that too.")
-    _write_whole(files)
+    write_whole(files)
     return lacking
 
 
@@ -102,45 +92,33 @@ def _image_as_seen_from(block: Path, written: Collection[Path]) -> str:
     return includable(Path(folder, image.name))
 
 
-def _chosen[Result](view: View[Result], result: Result, name: str | None) -> tuple[str, Picture]:
-    pictures = view.figures(result)
-    name = one_of("picture", next(iter(pictures)) if name is None else name, pictures)
-    return name, pictures[name]
+def table_content[Result](view: View[Result], result: Result, kind: str, look: Look) -> bytes:
+    return to_csv(view.table(result)) if kind == "csv" else view_table(view, result, look).encode()
 
 
 def content[Result](
-    view: View[Result], result: Result, kind: str, name: str | None = None
+    view: View[Result],
+    result: Result,
+    kind: str,
+    asked: str | Sequence[str] | None = None,
+    look: Look | None = None,
 ) -> bytes:
     """In any format but LaTeX, whose block depends on where the files go."""
-    if kind == "csv" and name is None:
+    if kind == "csv" and asked is None:
         return to_csv(view.table(result))
-    name, picture = _chosen(view, result, name)
+    name, pictures = chosen(view.figures(result), asked)
     if kind == "csv":
-        return to_csv(picture_table(picture))
+        return to_csv(points_of(name, pictures))
     if kind == "html":
-        return _page(picture, caption(view, result, name, picture)).encode()
+        return web_page(pictures, caption(view, result, name, *pictures)).encode()
     if kind == "txt":
-        return f"{caption(view, result, name, picture)}\n".encode()
+        return f"{caption(view, result, name, *pictures)}\n".encode()
     from densitylab.export.chrome import image
 
-    return image(for_print(picture.figure), one_of("format", kind, IMAGES))
+    return image(plate(pictures, look or Look(), own_words(view)), one_of("format", kind, IMAGES))
 
 
-def _page(picture: Picture, words: str) -> str:
-    """A live figure that needs no network."""
-    toolbar = {"displaylogo": False, "showSendToCloud": False}
-    chart = on_white(picture.figure).to_html(config=toolbar, full_html=False, div_id="figure")
-    return (
-        f'<!doctype html>\n<html lang="en"><meta charset="utf-8">'
-        f"<title>{escape(picture.title)}</title>\n"
-        '<body style="background: white; color: black; font: 16px/1.4 sans-serif">\n'
-        f'<figure style="max-width: 60rem; margin: 2rem auto">{chart}\n'
-        f'<figcaption style="overflow-wrap: anywhere">{escape(words)}</figcaption>\n'
-        "</figure></html>\n"
-    )
-
-
-def _write_whole(files: dict[Path, bytes]) -> None:
+def write_whole(files: dict[Path, bytes]) -> None:
     """No file takes its name before all are written."""
     parts = {path: path.with_name(f".{secrets.token_hex(8)}.part") for path in files}
     try:

@@ -2,20 +2,23 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from pathlib import PurePath
 
 from densitylab.errors import InputError
-from densitylab.export.captions import caption, file_stem
-from densitylab.export.printing import is_wide
+from densitylab.export.captions import description, file_stem, small_print
+from densitylab.export.printing import Look, width_of
+from densitylab.export.symbols import LOWERED, RAISED, bare, own_words, pieces
 from densitylab.views.base import Picture, View
 
-_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱʲʳˢᵈᵖᵗˣᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₐₑₕᵢⱼₖₗₘₙₚᵣₛₜₓ"
-_SIGN = re.compile(f"[{_RAISED}]+|[{_LOWERED}]+|.[\u0300-\u036f]*")
+_SIGN = re.compile(f"[{RAISED}]+|[{LOWERED}]+|.[\u0300-\u036f]*")
 _LONG_RUN = re.compile("([^ =]{20,}[^ =,.])")
 _SIGNS_BETWEEN_BREAKS = 8
+_WIDEST_COLUMN = 100  # millimetres
 
 _OWN = {
     "√": r"\ensuremath{\surd}",
+    "−": r"\ensuremath{-}",
     "|": r"\ensuremath{|}",
     "★": r"\ensuremath{\bigstar}",
     "\N{NON-BREAKING HYPHEN}": "-",
@@ -62,8 +65,8 @@ def latex_figure[Result](
     view: View[Result],
     result: Result,
     name: str,
-    picture: Picture,
-    *,
+    *pictures: Picture,
+    look: Look | None = None,
     image: str | None = None,
     in_a_folder: bool = False,
 ) -> str:
@@ -71,19 +74,40 @@ def latex_figure[Result](
 
     One that lies `in_a_folder` finds its image from there, wherever the document is.
     """
-    stem, environment = file_stem(view, name), "figure*" if is_wide(picture.figure) else "figure"
-    words, lines = to_latex(caption(view, result, name, picture)), [r"\centering"]
-    if r"\cyrillic{" in words:
-        lines += _CYRILLIC_FONT
-    if in_a_folder:
-        lines.append(r"\graphicspath{{\CurrentFilePath/}}")
+    look, stem, own = look or Look(), file_stem(view, name), own_words(view)
+    mm = width_of(pictures, look)
+    width = r"\linewidth" if isinstance(look.width, str | None) else f"{mm:g}mm"
+    titles = with_symbols("; ".join(picture.title for picture in pictures), own)
+    words = with_symbols(description(pictures), own), to_latex(small_print(view, result, name))
+    lines = [r"\graphicspath{{\CurrentFilePath/}}"] if in_a_folder else []
     lines += [
-        rf"\includegraphics[width=\linewidth]{{{image or f'{stem}.pdf'}}}",
-        rf"\caption[{{{to_latex(picture.title)}}}]{{{words}}}",
+        rf"\includegraphics[width={width}]{{{image or f'{stem}.pdf'}}}",
+        rf"\caption[{{{titles}}}]{{{' '.join(words)}}}",
         rf"\label{{fig:{stem}}}",
     ]
-    body = "".join(f"  {line}\n" for line in lines)
+    return floating("figure", mm, lines)
+
+
+def floating(kind: str, mm: float, lines: list[str]) -> str:
+    """A figure or a table around these lines. One that is too wide for a column spans both."""
+    environment = f"{kind}*" if mm > _WIDEST_COLUMN else kind
+    font = _CYRILLIC_FONT if any(r"\cyrillic{" in line for line in lines) else []
+    body = "".join(f"  {line}\n" for line in [r"\centering", *font, *lines])
     return f"\\begin{{{environment}}}\n{body}\\end{{{environment}}}\n"
+
+
+def with_symbols(text: str, own: Collection[str]) -> str:
+    """As `to_latex`, with symbols in italics, and H^(−1,δ) or L_p with a true index."""
+    written = []
+    for kind, piece in pieces(text, own):
+        if kind == "index":
+            inner = with_symbols(piece[1:].removeprefix("(").removesuffix(")"), own)
+            written.append(rf"\text{'super' if piece[0] == '^' else 'sub'}script{{{inner}}}")
+        elif kind == "symbol" and piece.isascii():
+            written.append(f"${piece}$")
+        else:
+            written.append(to_latex(piece))
+    return "".join(written)
 
 
 def includable(image: PurePath) -> str:
@@ -116,10 +140,10 @@ def _by_number(sign: str) -> str:
 
 def _sign(sign: str) -> str | None:
     """A run of superscripts or subscripts, or a character with its accents, if it can be set."""
-    if sign[0] in _RAISED + _LOWERED:
-        mark = "^" if sign[0] in _RAISED else "_"
-        bare = unicodedata.normalize("NFKC", sign).replace("−", "-")
-        return rf"\ensuremath{{{{}}{mark}{{{bare}}}}}"
+    if sign[0] in RAISED + LOWERED:
+        mark = "^" if sign[0] in RAISED else "_"
+        index = bare(sign).replace("−", "-")
+        return rf"\ensuremath{{{{}}{mark}{{{index}}}}}"
     if len(sign) == 1:
         return _character(sign)
     base, accent = _sign(sign[:-1]), sign[-1]

@@ -1,14 +1,26 @@
 """A picture's points as a table, and any table as CSV."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
+from densitylab.views.base import Picture
 from densitylab.views.points import picture_table
 
-__all__ = ["picture_table", "to_csv"]
+__all__ = ["picture_table", "points_of", "to_csv"]
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@")
+
+
+def points_of(name: str, pictures: Sequence[Picture]) -> pd.DataFrame:
+    """The points of several pictures follow one another, and a first column names the picture."""
+    tables = dict(zip(name.split(","), map(picture_table, pictures), strict=True))
+    if len(tables) == 1:
+        return tables[name]
+    points = pd.concat(tables)
+    points.insert(0, "picture", points.index.get_level_values(0), allow_duplicates=True)
+    return points
 
 
 def to_csv(table: pd.DataFrame) -> bytes:

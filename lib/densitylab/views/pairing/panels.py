@@ -41,14 +41,25 @@ class _Room(NamedTuple):
         return [min(max(self.place(letter, share), 0), 1) for share in shares or (0, 1)]
 
 
+class Pair(go.Figure):  # type: ignore[misc]
+    """A figure that remembers the two it was made of, so that print can set them apart."""
+
+    _halves: list[tuple[str, Sheet]]  # Plotly allows no new attribute without the underscore.
+
+    def halves(self) -> list[tuple[str, Sheet]]:
+        """The present and the pinned one, each with its label, on their shared scales."""
+        return self._halves
+
+
 def side_by_side(present: Sheet, pinned: Sheet, labels: tuple[str, str]) -> go.Figure:
     """The present panel keeps its axes' names. On a phone, and under a row of three maps, the
     pinned one goes below it."""
     sheets = _on_shared_scales(present, pinned), _on_shared_scales(pinned, present)
-    narrow = _narrowed(sheets[0]), _narrowed(sheets[1])
+    halves = list(zip(labels, sheets, strict=True))
+    narrow = sheets[0].narrowed(), sheets[1].narrowed()
     if all("scene" in sheet.layout for sheet in sheets):
         sheets = narrow  # in half the width, a surface must be seen from further away
-    traces, layout = _arranged(sheets, labels, stacked=max(map(_columns, sheets)) > 2)
+    traces, layout = _arranged(sheets, labels, stacked=max(map(Sheet.columns, sheets)) > 2)
     phone = _arranged(narrow, labels, stacked=True)
     changes = {
         "layout": _changes(layout, phone.layout),
@@ -58,7 +69,10 @@ def side_by_side(present: Sheet, pinned: Sheet, labels: tuple[str, str]) -> go.F
             if (change := _changes(*pair))
         },
     }
-    return Sheet(traces, layout | {"meta": layout.get("meta", {}) | {"narrow": changes}}).figure()
+    layout |= {"meta": layout.get("meta", {}) | {"narrow": changes}}
+    pair = Sheet(traces, layout).figure(Pair)
+    pair._halves = halves
+    return pair
 
 
 def _changes(old: Trace, new: Trace) -> Trace:
@@ -72,16 +86,6 @@ def _changes(old: Trace, new: Trace) -> Trace:
         elif inner := _changes(old.get(key, {}), value):
             changes[key] = inner
     return changes
-
-
-def _narrowed(sheet: Sheet) -> Sheet:
-    changes = sheet.narrow()
-    traces = [merged(t, changes["data"].get(str(k), {})) for k, t in enumerate(sheet.traces)]
-    return Sheet(traces, merged(sheet.layout, changes["layout"]))
-
-
-def _columns(sheet: Sheet) -> int:
-    return len({a.get("domain", [0])[0] for name, a in sheet.axes().items() if name[0] == "x"})
 
 
 def _is_listed(trace: Trace) -> bool:

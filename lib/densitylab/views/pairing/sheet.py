@@ -22,9 +22,9 @@ class Sheet(NamedTuple):
     def of(cls, figure: go.Figure) -> Self:
         return cls([t.to_plotly_json() for t in figure.data], figure.layout.to_plotly_json())
 
-    def figure(self) -> go.Figure:
+    def figure(self, kind: type[go.Figure] = go.Figure) -> go.Figure:
         """Its parts were checked when they were drawn, and a second check would double the time."""
-        return go.Figure(self.traces, self.layout, _validate=False)
+        return kind(self.traces, self.layout, _validate=False)
 
     def axes(self) -> dict[str, Trace]:
         """The flat axes in use, by names such as "x" and "y2". Each says which one it stands on."""
@@ -39,6 +39,16 @@ class Sheet(NamedTuple):
     def narrow(self) -> Trace:
         """What `drawing.when_narrow` said of it."""
         return {"layout": {}, "data": {}} | self.layout.get("meta", {}).get("narrow", {})
+
+    def narrowed(self) -> Sheet:
+        """As it is arranged on a phone, or in one column of print."""
+        changes = self.narrow()
+        traces = [merged(t, changes["data"].get(str(k), {})) for k, t in enumerate(self.traces)]
+        return Sheet(traces, merged(self.layout, changes["layout"]))
+
+    def columns(self) -> int:
+        """How many flat plots stand side by side."""
+        return len({a.get("domain", [0])[0] for name, a in self.axes().items() if name[0] == "x"})
 
 
 def key_of(axis: str) -> str:
