@@ -16,7 +16,7 @@ _MOST_NAMED = 3
 
 
 def caption[Result](view: View[Result], result: Result, name: str, *pictures: Picture) -> str:
-    """`name` has the pictures' names, joined by commas. The summary reads a page, so is left out."""
+    """`name` joins the pictures' names by commas. The summary reads a page, so it is left out."""
     return f"{description(pictures)} {small_print(view, result, name)}"
 
 

@@ -6,16 +6,17 @@ import os
 import signal
 import sys
 import threading
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from shutil import which
 from typing import Any
 
+import plotly
 import plotly.graph_objects as go
 from choreographer import Browser
 from choreographer.browsers import Chromium
-from plotly.offline import get_plotlyjs
 
 from densitylab.errors import InputError
 from densitylab.export.printing import Plate
@@ -30,6 +31,7 @@ PATIENCE = 60
 
 _CLEANING_SECONDS = 5
 _INSTEAD = "Try again, or choose HTML, or take SVG or PNG from the page."
+_PLOTLY = Path(plotly.__file__).resolve().parent / "package_data" / "plotly.min.js"
 _ONE_AT_A_TIME = threading.Lock()
 _LAST_STEPS = {
     "svg": "return drawing.text;",
@@ -80,19 +82,19 @@ async def _drawn(tab: Any, plate: Plate, kind: str) -> bytes:
             raise RuntimeError(answer)
         return answer["result"]
 
-    async def evaluate(script: str) -> Any:
-        answer = await ask("Runtime.evaluate", expression=script, awaitPromise=True)
-        return answer["result"].get("value")
-
-    module = b64encode((ASSETS / "scripts" / "plate.js").read_bytes()).decode()
-    await evaluate(get_plotlyjs())
-    answer = await evaluate(
-        f"""(async () => {{
-            const {{ toSvg, toPng }} = await import("data:text/javascript;base64,{module}");
-            const drawing = await toSvg(Plotly, {plate.json()});
-            {_LAST_STEPS[kind]}
-        }})()"""
-    )
+    # Chrome reads Plotly from its file many times faster than through the pipe.
+    await ask("Page.navigate", url=(ASSETS / "plate.html").as_uri())
+    script = f"""(async () => {{
+        if (document.readyState !== "complete") await new Promise((done) => (onload = done));
+        await new Promise((onload, onerror) => document.head.append(Object.assign(
+            document.createElement("script"), {{ src: "{_PLOTLY.as_uri()}", onload, onerror }}
+        )));
+        const {{ toSvg, toPng }} = await import(new URL("scripts/plate.js", location));
+        const drawing = await toSvg(Plotly, {plate.json()});
+        {_LAST_STEPS[kind]}
+    }})()"""
+    evaluated = await ask("Runtime.evaluate", expression=script, awaitPromise=True)
+    answer = evaluated["result"].get("value")
     if kind == "pdf":
         answer = (await ask("Page.printToPDF", preferCSSPageSize=True))["data"]
     return answer.encode() if kind == "svg" else b64decode(answer)
@@ -136,7 +138,9 @@ class _Drawing(threading.Thread):
         self._task = asyncio.current_task()
         try:
             await self._browser.open()
-            self._image = await _drawn(await self._browser.create_tab(), self._plate, self._kind)
+            self._image = await _drawn(
+                self._browser.get_tab() or await self._browser.create_tab(), self._plate, self._kind
+            )
         finally:
             await self._browser.close()
 

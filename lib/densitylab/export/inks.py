@@ -34,8 +34,9 @@ def inked(node: Any, grey: bool, key: str = "") -> Any:
     if isinstance(node, np.ndarray) and node.dtype.kind in "OU" and "color" in key:
         node = node.tolist()
     if isinstance(node, list | tuple):
-        if key == "colorscale" and list(map(list, node)) == draw.DIVERGING:
-            node = DIVERGING
+        if key == "colorscale":
+            stops = DIVERGING if list(map(list, node)) == draw.DIVERGING else node
+            return [[place, _ink(str(colour), grey)] for place, colour in stops]
         return [inked(each, grey, key) for each in node]
     return _ink(node, grey) if isinstance(node, str) and "color" in key else node
 
@@ -64,10 +65,11 @@ def lightness(colour: str) -> int:
 
 
 def _stroke(trace: Trace) -> tuple[str, str] | None:
-    """The colour and dash of a named curve that has neither markers nor shading."""
+    """The colour and dash of a named curve that has no markers or shading, and is not faint."""
     line = trace.get("line", {})
     is_bare = trace.get("mode") == "lines" and trace.get("fill", "none") == "none"
-    if is_bare and trace.get("name") and _COLOUR.fullmatch(line.get("color", "")):
+    is_faint = trace.get("opacity", 1) < 1
+    if is_bare and not is_faint and trace.get("name") and _COLOUR.fullmatch(line.get("color", "")):
         return line["color"], line.get("dash", "solid")
     return None
 

@@ -54,7 +54,7 @@ def in_journal_style(sheet: Sheet, own: Collection[str], grey: bool) -> Sheet:
         aliases = {text: typeset(text, own) for text in _categories(sheet, name)}
         look = _FRAME | _TICKS | ({"labelalias": aliases} if aliases else {})
         has_powers = axis.get("type") == "log" and axis.get("exponentformat") == "power"
-        size = TYPE / _POWERS_GROW if has_powers and "ticktext" not in axis else TYPE
+        size = TYPE / _POWERS_GROW if has_powers and "tickvals" not in axis else TYPE
         layout[key_of(name)] = merged(look | axis, _SIZES | {"tickfont": {"size": size}})
     if "scene" in layout:
         layout = merged(layout, {"scene": {f"{letter}axis": _SIZES for letter in "xyz"}})

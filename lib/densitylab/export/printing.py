@@ -30,6 +30,8 @@ _NARROW = 560  # pixels, as in assets/scripts/chart.js
 _HEADING = 20  # pixels
 _FLATTER = 0.8
 """A plot in one column is narrower than on a screen, so it is lower too."""
+_SCENE_SHAPE = 0.7
+"""A surface grows with the height of its plot, and would be cut off in a taller one."""
 _LONG_LABEL = 40
 
 
@@ -144,12 +146,14 @@ def _rows(panels: Sequence[Panel], in_pairs: bool) -> list[list[Panel]]:
 def _fitted(sheet: Sheet, width: int, look: Look, own: Collection[str]) -> Sheet:
     """In the style, and in margins that its labels may still widen."""
     has_rows = any(name[0] == "y" and _is_named(axis) for name, axis in sheet.axes().items())
-    if width < _NARROW:
+    if width < _NARROW and "scene" not in sheet.layout:
         sheet = sheet.narrowed()
     layout = sheet.layout
     margin = {"l": 80, "r": 80, "t": 100, "b": 80} | layout.get("margin", {})  # Plotly's own
     plot = layout.get("height", 450) - margin["t"] - margin["b"]
-    if not (has_rows or "scene" in layout or sheet.columns() > 1):
+    if "scene" in layout:
+        plot = min(plot, _SCENE_SHAPE * width)
+    elif not (has_rows or sheet.columns() > 1):
         plot *= _FLATTER
     is_roofed = any(
         label.get("yref", "y").endswith(("paper", "domain")) and label.get("y", 0) >= 1

@@ -72,7 +72,7 @@ def rounded(table: pd.DataFrame, rows: Sequence[int]) -> list[Printed]:
         if name in errors or name in ends:
             sources = name, errors.get(name), *ends.get(name, (None, None))
             parts = [blank if each is None else numbers.get(each, blank) for each in sources]
-            cells = list(map(_uncertain, *parts))
+            cells = list(map(_uncertain, *parts, strict=True))
             printed.append(Printed(name, cells, True, False, name in errors, name in ends))
         elif name not in joined:
             is_number = _holds_numbers(table.iloc[:, k])

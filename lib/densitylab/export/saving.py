@@ -47,10 +47,11 @@ def save(
     Examples:
         >>> import tempfile, densitylab as dl
         >>> shown = dl.view("windows")
+        >>> mine = pd.DataFrame({"error": [0.12345], "error s.e.": [0.004]})
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     dl.save(shown, shown.run(), f"{folder}/figure.html", picture="map,width")
         ...     dl.save(shown, shown.run(), f"{folder}/table.tex", table=True)
-        ...     dl.save(pd.DataFrame({"error": [0.12345], "error s.e.": [0.004]}), f"{folder}/e.tex")
+        ...     dl.save(mine, f"{folder}/e.tex")
         ...     "0.1235 (0.0040)" in Path(folder, "e.tex").read_text()
         True
     """
@@ -78,7 +79,7 @@ def save(
     elif target.suffix.lower() == ".csv":
         write_whole({target: to_csv(flat(_frame_of(view)))})
     else:
-        # The names of a bare DataFrame's columns are its owner's words, and hold no symbols of ours.
+        # A bare DataFrame's headings are its owner's words, and hold no symbols of ours.
         own = list(flat(view).columns) if isinstance(view, pd.DataFrame) else []
         write_whole({target: booktabs(_frame_of(view), target.stem, look, own=own).encode()})
 
