@@ -3,12 +3,12 @@
 import io
 import re
 import shlex
-import struct
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from dashboard import CHART, IDLE, paste_box, settle, upload
@@ -43,8 +43,10 @@ def test_every_format_downloads_on_white_from_a_dark_page(page, address):
     link = shared_link(page)
     name, svg = downloaded(page, "SVG")
     assert name == "estimator-curves.svg"
-    assert b"fill: rgb(255, 255, 255); fill-opacity: 1" in svg[:600]
-    assert struct.unpack(">I", downloaded(page, "PNG")[1][16:20]) == (2400,)
+    assert b"fill: rgb(255, 255, 255); fill-opacity: 1" in svg.partition(b"</style>")[2][:600]
+    png = Image.open(io.BytesIO(downloaded(page, "PNG")[1]))
+    assert png.width / png.info["dpi"][0] * 25.4 == pytest.approx(85, abs=0.1)
+    assert png.convert("RGBA").getpixel((0, 0)) == (255, 255, 255, 255)
     assert downloaded(page, "PDF")[1].startswith(b"%PDF")
     assert downloaded(page, "Table (CSV)")[1] == content(view, view.run(), "csv")
     assert downloaded(page, "Plotted points")[1] == content(view, view.run(), "csv", "curves")
@@ -56,6 +58,35 @@ def test_every_format_downloads_on_white_from_a_dark_page(page, address):
     page.goto("about:blank")
     page.set_content(html.decode())
     expect(page.locator(CHART).first).to_be_visible()
+
+
+def test_panels_style_and_width_reach_the_files_and_the_texts(page, address):
+    def text_of(tab):
+        page.get_by_role("tab", name=tab).click()
+        return page.get_by_role("tabpanel", name=tab).get_by_test_id("stCode")
+
+    def pick(name):
+        page.locator(".st-key-share button").get_by_text(name, exact=True).click()
+
+    page.goto(f"{address}/kappa")
+    shared_link(page)
+    pick("worst")
+    expect(text_of("Caption")).to_contain_text("(b) The polynomial that hides best.")
+    name, svg = downloaded(page, "SVG")
+    assert name == "kappa-curves-worst.svg"
+    assert all(part in svg for part in (b'width="175mm"', b">(a)<", b">(b)<", b"@font-face"))
+    for name, said in (
+        ("curves", "--picture worst -o"),
+        ("curves", "--picture worst,curves -o"),
+        ("Journal, in grey", "--style=grey -o"),
+        ("One column", "--picture worst,curves --style=grey --width=single -o"),
+    ):
+        pick(name)
+        expect(text_of("Command")).to_contain_text(said)
+    png = Image.open(io.BytesIO(downloaded(page, "PNG")[1]))
+    assert png.height > png.width == round(85 / 25.4 * 600)
+    assert np.ptp(np.asarray(png.convert("RGB")), axis=2).max() == 0
+    expect(text_of("LaTeX table")).to_contain_text(r"\toprule")
 
 
 def test_a_turned_surface_is_in_the_link_and_in_what_is_exported(page, address):

@@ -101,7 +101,7 @@ def _thinned(count: int) -> tuple[range, str]:
 def _key(columns: Sequence[Printed]) -> Iterator[str]:
     if any(column.has_error for column in columns):
         yield "Standard errors are in parentheses."
-    if any(column.has_interval for column in columns):
+    if any(column.has_interval and "[" in "".join(column.cells) for column in columns):
         yield "Intervals are in square brackets, rounded outwards."
 
 
@@ -159,7 +159,7 @@ def _tabular(block: Sequence[_Column], rows: Sequence[int], own: Collection[str]
         " & ".join(_cell(column, column.printed.cells[row]) for column in block) for row in rows
     ]
     return [
-        r"\smallskip\footnotesize\setlength{\tabcolsep}{4pt}",
+        r"\medskip\footnotesize\setlength{\tabcolsep}{4pt}",
         rf"\sbox0{{\begin{{tabular}}{{@{{}}{''.join(map(_alignment, block))}@{{}}}}",
         r"  \toprule",
         "  " + " & ".join(_heading(column, own) for column in block) + r" \\",

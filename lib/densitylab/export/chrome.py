@@ -138,9 +138,8 @@ class _Drawing(threading.Thread):
         self._task = asyncio.current_task()
         try:
             await self._browser.open()
-            self._image = await _drawn(
-                self._browser.get_tab() or await self._browser.create_tab(), self._plate, self._kind
-            )
+            tab = self._browser.get_tab() or await self._browser.create_tab()
+            self._image = await _drawn(tab, self._plate, self._kind)
         finally:
             await self._browser.close()
 

@@ -19,6 +19,7 @@ _WIDEST_COLUMN = 100  # millimetres
 _OWN = {
     "√": r"\ensuremath{\surd}",
     "−": r"\ensuremath{-}",
+    "×": r"\ensuremath{\times}",
     "|": r"\ensuremath{|}",
     "★": r"\ensuremath{\bigstar}",
     "\N{NON-BREAKING HYPHEN}": "-",

@@ -30,7 +30,7 @@ _NARROW = 560  # pixels, as in assets/scripts/chart.js
 _HEADING = 20  # pixels
 _FLATTER = 0.8
 """A plot in one column is narrower than on a screen, so it is lower too."""
-_SCENE_SHAPE = 0.7
+_SCENE_SHAPE = 0.6
 """A surface grows with the height of its plot, and would be cut off in a taller one."""
 _LONG_LABEL = 40
 

@@ -17,6 +17,8 @@ _ENDS = ((" low", " high"), (", from", ", to"))
 _ERROR = " s.e."
 _NOISE = 1e-13
 """An uncertainty below this share of its value is only the arithmetic's own."""
+_WITH_COMMAS = 10_000
+"""So that a year has none."""
 _MOST_COORDINATES, _NEARLY_ALL = 4, 0.9
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _EXACT = Context(prec=700)  # room for any float at any other's last place
@@ -112,14 +114,15 @@ def _numbers(cells: list[Any], are_coordinates: bool) -> list[str]:
     values = [math.nan if _is_missing(cell) else cell for cell in cells]
     finite = {x for x in values if math.isfinite(x)}
     if all(isinstance(x, Integral) or (x == round(x) and abs(x) < 1e15) for x in finite):
-        return [_fixed(Decimal(int(x))) if x in finite else _plain(x) for x in values]
+        commas = any(abs(x) >= _WITH_COMMAS for x in finite)
+        return [_fixed(Decimal(int(x)), commas) if x in finite else _plain(x) for x in values]
     digits = _DIGITS
     while are_coordinates and digits < _MOST_DIGITS:
         if len({_plain(x, digits) for x in finite}) >= len({f"{x:.14g}" for x in finite}):
             break
         digits += 1
     # Settings such as 0.5 and 2 are exact, and gain nothing from zeros.
-    are_exact = all(float(f"{x:.{digits}g}") == x for x in finite)
+    are_exact = all(math.isclose(float(f"{x:.{digits}g}"), x, rel_tol=_NOISE) for x in finite)
     return [_plain(x, digits, are_exact) for x in values]
 
 
@@ -136,12 +139,12 @@ def _plain(value: float, digits: int = _DIGITS, is_exact: bool = False) -> str:
 def _uncertain(value: float, error: float, low: float, high: float) -> str:
     """Such as 0.123 (0.012) or 0.90 [0.55, 1.00]. Whatever is not known is NaN."""
     has_ends = not (math.isnan(low) or math.isnan(high))
+    if math.isnan(value) and math.isclose(low, high, rel_tol=10**-_BRACKET_DIGITS / 2):
+        return _plain((low + high) / 2, _BRACKET_DIGITS)
     known = [value, error, *((low, high) if has_ends else (math.nan, math.nan))]
     size = max((abs(x) for x in known if math.isfinite(x)), default=0)
     spreads = [x for x in (error, (high - low) / 2) if _NOISE * size < x < math.inf]
     if not spreads:
-        if math.isnan(value) and has_ends and math.isclose(low, high):
-            return _plain(low, _BRACKET_DIGITS)
         texts, power = [_plain(x) for x in known], ""
         texts[1] = "0" if 0 <= error < math.inf else texts[1]
     else:
@@ -181,6 +184,5 @@ def _on_one_scale(values: list[Decimal]) -> tuple[list[str], str]:
     return list(map(_fixed, values)), ""
 
 
-def _fixed(value: Decimal) -> str:
-    """Commas start at five digits, so that a year has none."""
-    return format(value, "z,f" if abs(value) >= 10_000 else "zf").replace("-", "−")
+def _fixed(value: Decimal, commas: bool = False) -> str:
+    return format(value, "z,f" if commas or abs(value) >= _WITH_COMMAS else "zf").replace("-", "−")
