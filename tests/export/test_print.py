@@ -105,7 +105,8 @@ def test_the_snippet_and_the_command_draw_what_was_chosen(tmp_path, monkeypatch)
     choice = dl.view("windows"), "width,map", Look("grey", "single")
     wanted = laid_out("windows", "width,map", style="grey", width="single").json()
     exec(snippet(*choice), {})
-    assert (file := Path("windows-width-map.pdf")).read_text("utf-8") == wanted
+    file = Path("windows-width-map.pdf")
+    assert file.read_text("utf-8") == wanted
     file.unlink()
     main(shlex.split(command(*choice))[1:])
     assert file.read_text("utf-8") == wanted
