@@ -117,6 +117,14 @@ def test_a_map_of_signed_values_is_lighter_wherever_it_is_higher():
     assert all(lightness(b) > lightness(a) + 25 for (_, a), (_, b) in pairwise(scale))
 
 
+def test_lines_on_a_map_of_signed_values_are_darker_than_its_zero():
+    ((panel,),) = laid_out("kappa?d=2", "worst").rows
+    ground, *marks = panel.figure["data"]
+    zero = lightness(dict(ground["colorscale"])[0.5])
+    assert marks
+    assert all(lightness(mark["line"]["color"]) < zero - 60 for mark in marks)
+
+
 def test_curves_that_differ_only_in_hue_get_other_dashes():
     hues = ("#c00000", "#006000", "#2020ff", "#c00000", "#c0c0c0")
     curves = [{"name": "a", "mode": "lines", "line": {"color": hue}} for hue in hues]

@@ -35,10 +35,22 @@ def inked(node: Any, grey: bool, key: str = "") -> Any:
         node = node.tolist()
     if isinstance(node, list | tuple):
         if key == "colorscale":
-            stops = DIVERGING if list(map(list, node)) == draw.DIVERGING else node
+            stops = DIVERGING if _diverges(node) else node
             return [[place, _ink(str(colour), grey)] for place, colour in stops]
         return [inked(each, grey, key) for each in node]
     return _ink(node, grey) if isinstance(node, str) and "color" in key else node
+
+
+def clear_of_the_ground(traces: list[Trace]) -> list[Trace]:
+    """Grey lines turn black on a map of signed values, whose zero is printed grey."""
+    if not any(_diverges(trace.get("colorscale", ())) for trace in traces):
+        return traces
+    return [
+        merged(trace, {"line": {"color": draw.INK}})
+        if trace.get("line", {}).get("color") == draw.TRUTH.colour
+        else trace
+        for trace in traces
+    ]
 
 
 def told_apart(traces: list[Trace]) -> list[Trace]:
@@ -62,6 +74,10 @@ def lightness(colour: str) -> int:
     """The grey, from 0 to 255, that a printer makes of it."""
     (red, green, blue), _ = _parts(colour)
     return round(0.299 * red + 0.587 * green + 0.114 * blue)
+
+
+def _diverges(scale: Any) -> bool:
+    return list(map(list, scale)) == draw.DIVERGING
 
 
 def _stroke(trace: Trace) -> tuple[str, str] | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from densitylab.export.inks import inked, told_apart
+from densitylab.export.inks import clear_of_the_ground, inked, told_apart
 from densitylab.export.symbols import typeset
 from densitylab.locations import ASSETS
 from densitylab.views.drawing import Trace
@@ -65,7 +65,7 @@ def in_journal_style(sheet: Sheet, own: Collection[str], grey: bool) -> Sheet:
     ]
     traces = [_finer(trace) for trace in sheet.traces if not is_unseen(trace)]
     traces, layout = _worded([traces, layout], own)
-    traces, layout = inked([traces, layout], grey)
+    traces, layout = inked([clear_of_the_ground(traces), layout], grey)
     return Sheet(told_apart(traces), layout)
 
 
