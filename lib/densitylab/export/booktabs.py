@@ -27,7 +27,7 @@ _MAY_SHRINK = 1.08
 """A table that is this much too wide is scaled down, rather than cut in two."""
 
 
-class _Column(NamedTuple):
+class _Sized(NamedTuple):
     printed: Printed
     heading: list[str]
     signs: int
@@ -105,7 +105,7 @@ def _key(columns: Sequence[Printed]) -> Iterator[str]:
         yield "Intervals are in square brackets, rounded outwards."
 
 
-def _measured(column: Printed) -> _Column:
+def _measured(column: Printed) -> _Sized:
     longest = max(map(len, column.cells))
     if max(longest, len(column.name)) > LONGEST_CELL:
         raise InputError(
@@ -117,20 +117,20 @@ def _measured(column: Printed) -> _Column:
     heading = textwrap.wrap(
         column.name, max(signs, _HEADING), break_long_words=False, break_on_hyphens=False
     )
-    return _Column(column, heading, max([signs, *map(len, heading)]), wraps)
+    return _Sized(column, heading, max([signs, *map(len, heading)]), wraps)
 
 
-def _width(columns: Sequence[_Column]) -> float:
+def _width(columns: Sequence[_Sized]) -> float:
     """Roughly, in millimetres."""
     return sum(column.signs * _MM_PER_SIGN + _PADDING for column in columns) - _PADDING
 
 
-def _blocks(columns: list[_Column], mm: float) -> list[list[_Column]]:
+def _blocks(columns: list[_Sized], mm: float) -> list[list[_Sized]]:
     """Runs of columns that fit the width. Each starts with those that say what a row is about."""
     keys = [column for column in columns if column.printed.is_key]
     while len(keys) > 1 and _width(keys) > 0.6 * mm:
         keys.pop()
-    blocks: list[list[_Column]] = [[]]
+    blocks: list[list[_Sized]] = [[]]
     for column in columns:
         if len(blocks[-1]) > len(keys) and _width([*blocks[-1], column]) > _MAY_SHRINK * mm:
             blocks.append(list(keys))
@@ -138,7 +138,7 @@ def _blocks(columns: list[_Column], mm: float) -> list[list[_Column]]:
     return blocks
 
 
-def _pages(block: Sequence[_Column]) -> list[list[int]]:
+def _pages(block: Sequence[_Sized]) -> list[list[int]]:
     """The rows of each page."""
     pages: list[list[int]] = [[]]
     used = 0
@@ -153,7 +153,7 @@ def _pages(block: Sequence[_Column]) -> list[list[int]]:
     return pages
 
 
-def _tabular(block: Sequence[_Column], rows: Sequence[int], own: Collection[str]) -> list[str]:
+def _tabular(block: Sequence[_Sized], rows: Sequence[int], own: Collection[str]) -> list[str]:
     """LaTeX measures it, and scales it down if it is still too wide."""
     body = [
         " & ".join(_cell(column, column.printed.cells[row]) for column in block) for row in rows
@@ -172,13 +172,13 @@ def _tabular(block: Sequence[_Column], rows: Sequence[int], own: Collection[str]
     ]
 
 
-def _alignment(column: _Column) -> str:
+def _alignment(column: _Sized) -> str:
     if column.wraps:
         return f"p{{{column.signs * _MM_PER_SIGN:.0f}mm}}"
     return "r" if column.printed.is_number else "l"
 
 
-def _heading(column: _Column, own: Collection[str]) -> str:
+def _heading(column: _Sized, own: Collection[str]) -> str:
     # A line of a user's own name is no longer that name, but is still theirs.
     theirs = [*own, *column.heading] if column.printed.name in own else own
     lines = [f"{{{with_symbols(line, theirs)}}}" for line in column.heading]
@@ -188,7 +188,7 @@ def _heading(column: _Column, own: Collection[str]) -> str:
     return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{r'\\'.join(lines)}\end{{tabular}}"
 
 
-def _cell(column: _Column, text: str) -> str:
+def _cell(column: _Sized, text: str) -> str:
     if text == MISSING:
         return "--"
     if column.wraps:
