@@ -80,7 +80,8 @@ def test_a_pinned_pair_is_two_panels_on_one_scale():
         assert len({tuple(panel.figure["layout"]["yaxis"]["range"]) for panel in row}) == 1
     view = dl.view(link)
     words = content(view, view.run(), "txt", "curves,split").decode()
-    assert "(c) has the present setting, and (d) the pinned one." in words
+    assert words.startswith("(a) Now, (b) pinned: ")
+    assert ". (c) Now, (d) pinned: " in words
 
 
 def test_every_file_of_several_pictures_tells_them_apart(tmp_path, monkeypatch):

@@ -26,9 +26,8 @@ def description(pictures: Sequence[Picture]) -> str:
     for picture, letters in zip(pictures, letters_of(pictures), strict=True):
         marks = [f"({letter})" for letter in letters]
         title = picture.title if picture.title.endswith((".", "?")) else f"{picture.title}."
-        sentences += [" and ".join(marks), title, picture.caption.strip()]
-        if len(marks) > 1:
-            sentences.append(f"{marks[0]} has the present setting, and {marks[1]} the pinned one.")
+        lead = f"{marks[0]} Now, {marks[1]} pinned:" if len(marks) > 1 else "".join(marks)
+        sentences += [lead, title, picture.caption.strip()]
     return " ".join(filter(None, sentences))
 
 
