@@ -1,3 +1,4 @@
+import shlex
 import socket
 from pathlib import Path
 
@@ -7,7 +8,10 @@ import pytest
 
 from densitylab import fit_supnorm
 from densitylab.cli import main
+from densitylab.export.captions import command
 from densitylab.samples.read import read_sample
+from densitylab.studies import offered
+from densitylab.views.registry import open_view
 
 
 def test_a_port_out_of_range_is_refused():
@@ -108,3 +112,19 @@ def test_fit_and_render_take_the_option_that_a_refusal_names(tmp_path, monkeypat
     main(["render", "data?decimal=,", "--data", "prices.csv", "-o", "link.csv"])
     assert pd.read_csv("fit.csv")["Preis"].between(900, 1100).all()
     assert Path("fit.csv").read_bytes() == Path("link.csv").read_bytes()
+
+
+def test_a_rival_from_the_command_line_is_in_the_command_that_a_page_gives(folder, monkeypatch):
+    monkeypatch.setattr(offered, "_offered", {})
+    Path("mine.py").write_text("def flat(sample):\n    return lambda x: 1 + 0 * x\n")
+    small = ["n=100", "samples=2", "peers=none", "sizes=1"]
+    main(["render", "compare", "--rival", "Method B=mine.py:flat", *small, "-o", "first.csv"])
+    assert "Method B" in set(pd.read_csv("first.csv")["method"])
+    again = shlex.split(command(open_view("compare?" + "&".join(small), {}, None)))
+    offered._offered.clear()
+    main([*again[1:-1], "again.csv"])
+    assert Path("again.csv").read_bytes() == Path("first.csv").read_bytes()
+    with pytest.raises(SystemExit, match="Only the compare view"):
+        main(["render", "windows", "--rival", "mine.py:flat", "-o", "w.csv"])
+    with pytest.raises(SystemExit, match="no function 'round' in it"):
+        main(["--rival", "mine.py:round"])

@@ -15,7 +15,7 @@ from densitylab.cli import main
 from densitylab.export.captions import caption, command, file_stem, snippet
 from densitylab.export.files import content
 from densitylab.export.latex import latex_figure
-from densitylab.export.printing import for_print
+from densitylab.export.printing import Look, plate
 from densitylab.locations import APP_ROOT
 from densitylab.samples.table import read_table
 from densitylab.ui.own_files import OwnFile
@@ -82,7 +82,8 @@ def test_link_page_snippet_and_command_agree(address, tmp_path, monkeypatch):
     assert pd.read_csv("table.csv").shape == table.shape
 
     for name, picture in view.figures(result).items():
-        assert for_print(picture.figure).layout.paper_bgcolor == "white"
+        ((panel,),) = plate([picture], Look()).rows
+        assert panel.figure["layout"]["paper_bgcolor"] == "white"
         words = caption(view, result, name, picture)
         assert all(standing.kind.lower() in words.lower() for standing in view.standing(result))
         assert ("seed=5" in words) == ("seed" in view.settings())

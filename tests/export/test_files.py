@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from densitylab.export.captions import caption
 from densitylab.export.files import content
 from densitylab.export.numbers import picture_table, to_csv
-from densitylab.export.printing import COLUMN_PIXELS, PIXELS_PER_MM, for_print
+from densitylab.export.printing import Look, plate
 from densitylab.samples.table import read_table
 from densitylab.views import drawing as draw
 from densitylab.views.base import Picture
@@ -104,8 +104,8 @@ def test_a_caption_does_not_list_a_long_run_of_numbers_of_one_kind():
 def test_a_row_of_panels_takes_two_columns_and_the_original_is_left_alone():
     view = Estimator(d=2, n=100)
     pictures = view.figures(view.run())
-    assert for_print(pictures["overview"].figure).layout.width == round(175 * PIXELS_PER_MM)
-    assert for_print(pictures["curves"].figure).layout.width == COLUMN_PIXELS
+    assert plate([pictures["overview"]], Look()).mm == 175
+    assert plate([pictures["curves"]], Look()).mm == 85
     assert pictures["curves"].figure.layout.width is None
 
 

@@ -11,7 +11,7 @@ import pytest
 import densitylab as dl
 from densitylab.export.captions import caption
 from densitylab.export.numbers import picture_table
-from densitylab.export.printing import COLUMN_PIXELS, for_print
+from densitylab.export.printing import WIDTHS, Look, width_of
 from densitylab.views.codec import decode, decode_exactly, result_key, split_link, to_link
 from densitylab.views.pairing.sheet import merged
 from densitylab.views.registry import VIEWS
@@ -84,7 +84,7 @@ def test_both_settings_are_drawn_as_their_own_links_draw_them(link, pin, way):
                 compared += 1
         clicked = [t for t in picture.figure.data if t.customdata is not None]
         assert len(clicked) == sum(t.customdata is not None for t in ours[name].figure.data)
-        assert (for_print(picture.figure).layout.width > COLUMN_PIXELS) >= picture.wide
+        assert (width_of([picture], Look()) > WIDTHS["single"]) >= picture.wide
     assert compared
     assert any("The pinned setting has" in note for note in view.notes(view.run()))
 

@@ -37,6 +37,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _serve(options: argparse.Namespace) -> None:
     port = None if options.port is None else whole_number("--port", options.port, 1, 65535)
+    if options.rival:
+        from densitylab.studies.offered import offer_rivals
+
+        offer_rivals(options.rival)
     if options.lessons is not None:
         from densitylab.lessons import course
 
@@ -65,6 +69,7 @@ def _serve_parser() -> _Parser:
     parser.add_argument(
         "--lessons", type=Path, metavar="DIR", help="a folder of your own lessons, as .toml files"
     )
+    _add_rival(parser)
     return parser
 
 
@@ -73,6 +78,7 @@ def _render_parser() -> _Parser:
     parser.add_argument("view", help="an address such as kappa, or a pasted link in quotes")
     _add_shared(parser)
     parser.add_argument("--data", type=Path, metavar="FILE", help="the file of the data view")
+    _add_rival(parser)
     parser.add_argument(
         "--workers", type=int, default=1, help="processes for a study, or -1 for one per core"
     )
@@ -92,6 +98,16 @@ def _fit_parser() -> _Parser:
     )
     _add_shared(parser)
     return parser
+
+
+def _add_rival(parser: _Parser) -> None:
+    parser.add_argument(
+        "--rival",
+        action="append",
+        default=[],
+        metavar="[NAME=]FILE.py:FUNCTION",
+        help="an estimator of your own for the compare view, whose file is run; may be repeated",
+    )
 
 
 def _add_shared(parser: _Parser) -> None:

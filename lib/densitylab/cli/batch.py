@@ -13,6 +13,7 @@ from densitylab.export.files import check_outputs, check_table, write_outputs
 from densitylab.export.printing import Look
 from densitylab.samples.read import counts_column, default_columns
 from densitylab.samples.table import read_table
+from densitylab.studies.offered import offer_rivals
 from densitylab.views.base import View
 from densitylab.views.codec import decode_exactly
 from densitylab.views.data import Data
@@ -26,7 +27,10 @@ def render(options: Namespace) -> None:
     if not (options.output or options.table):
         raise InputError("A file to write is required: name one after -o or --table.")
     _check(options, options.data)
+    offer_rivals(options.rival)
     view = open_view(options.view, _typed(options.settings), options.data)
+    if options.rival and "rivals" not in view.settings():
+        raise InputError(f"Only the compare view takes --rival, and {view.address} does not.")
     if options.workers == 0 or options.workers < -1:
         raise InputError("--workers must be at least 1, or -1 for one per core.")
     with parallel_config(n_jobs=options.workers):

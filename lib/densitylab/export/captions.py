@@ -11,6 +11,7 @@ from densitylab.export.panels import letters_of
 from densitylab.export.printing import Look
 from densitylab.views.base import Picture, Standing, View
 from densitylab.views.settings import spell
+from densitylab.views.supnorm.compare import Compare
 
 _MOST_NAMED = 3
 
@@ -120,6 +121,8 @@ def command(view: View[Any], picture: str | None = None, look: Look | None = Non
     words = ["densitylab", "render", view.address, *spelled_settings(view)]
     if view.own_file:
         words.append(f"--data={view.own_file.name}")
+    if isinstance(view, Compare):
+        words += view.rivals.options()
     if picture is None:
         return shlex.join([*words, "-o", f"{view.address}.html"])
     asked = [f"--{name}={value}" for name, value in _asked(look).items()]

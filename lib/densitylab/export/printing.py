@@ -23,7 +23,6 @@ WIDTHS = {"single": 85, "double": 175}
 NARROWEST, WIDEST, TALLEST = 70, 250, 230
 
 PIXELS_PER_MM = PIXELS_PER_POINT * 72 / 25.4
-COLUMN_PIXELS = round(WIDTHS["single"] * PIXELS_PER_MM)
 
 _BETWEEN = WIDTHS["double"] - 2 * WIDTHS["single"]
 _NARROW = 560  # pixels, as in assets/scripts/chart.js
@@ -113,12 +112,6 @@ def plate(pictures: Sequence[Picture], look: Look, own: Collection[str] = ()) ->
             f"{TALLEST}. Choose {cure}."
         )
     return Plate(rows, whole, mm)
-
-
-def for_print(figure: go.Figure) -> go.Figure:
-    """A copy in the journal style, as wide as it is printed on its own."""
-    width = width_of([Picture("", figure, "")], Look())
-    return _fitted(Sheet.of(figure), round(width * PIXELS_PER_MM), Look(), ()).figure()
 
 
 def _is_wide(sheet: Sheet) -> bool:

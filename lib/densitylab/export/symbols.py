@@ -8,6 +8,7 @@ from typing import Any
 
 from densitylab.views.base import View
 from densitylab.views.data import Data
+from densitylab.views.supnorm.compare import Compare
 
 RAISED, LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱʲʳˢᵈᵖᵗˣᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₐₑₕᵢⱼₖₗₘₙₚᵣₛₜₓ"
 
@@ -26,6 +27,8 @@ _INDEX = r"(?<=[A-Za-z\d|])[_^](?:\([^()]+\)|\w(?!\w))"
 
 def own_words(view: View[Any]) -> tuple[str, ...]:
     """The text in a view's labels that its user chose."""
+    if isinstance(view, Compare):
+        return tuple(view.rivals)
     return tuple(view.columns) if isinstance(view, Data) else ()
 
 

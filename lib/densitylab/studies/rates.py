@@ -191,6 +191,12 @@ class Point:
         return float(np.mean(self.errors))
 
     @property
+    def standard_error(self) -> float:
+        """Of the mean. NaN from one sample."""
+        count = len(self.errors)
+        return float(np.std(self.errors, ddof=1)) / math.sqrt(count) if count > 1 else math.nan
+
+    @property
     def spread(self) -> Floats:
         """The 10% and 90% quantiles of the errors."""
         return np.quantile(self.errors, [0.1, 0.9])

@@ -399,7 +399,7 @@ def _table_pictures(result: DuelResult, constants: str) -> tuple[Picture, Pictur
     totals = {"candidate": names, "criterion": board.criteria(), "penalty": board.penalties}
     zero = [_ZERO] if "zero" in names else []
     squares = (
-        "Positive, in orange: the count departs from the row towards the column. Rings mark each "
+        "Where it is positive, the count departs from the row towards the column. Rings mark each "
         "row's worst duel, allowing for penalties. The frame is p against q."
     )
     return Picture(

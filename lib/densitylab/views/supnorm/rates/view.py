@@ -212,6 +212,7 @@ class Rates(MayBeOwn[Curves], Study[Curves]):
                 "height": point.usable.height,
                 "samples": len(point.errors),
                 "mean error": point.mean,
+                "mean error s.e.": point.standard_error,
                 "Theorem 5 with C = 1": point.upper_rate,
                 "regime": 2 if point.second_regime else 1,
                 "Theorem 6 with C = 1": point.lower_rate,
