@@ -11,7 +11,7 @@ from densitylab.views.supnorm.duel.view import Duel
 # Each kind of candidate hides the others' controls.
 OF_FITS = ("p", "q", "bend", "place")
 OF_OTHERS = ("p_formula", "q_formula", "outliers", "scatter")
-TRUTH = ("density", "formula") if st.query_params.get("candidates") == "formulas" else ()
+TRUTH = ("density", "formula")
 
 with view_page(Duel, "candidates", *OF_FITS, *OF_OTHERS, *TRUTH, "on_witness", "window") as page:
     view = cast(Duel, page.view)

@@ -39,7 +39,7 @@ def test_a_view_runs_on_it_and_says_what_is_stated(address, d, formula):
     name, picture = next(iter(view.figures(result).items()))
     words = caption(view, result, name, picture)
     assert f"formula={formula}" in words
-    assert ("you state" in words) == (address in STATES_SMOOTHNESS)
+    assert ("stated by the user" in words) == (address in STATES_SMOOTHNESS)
     assert ("smoothness" in view.unused()) == (address not in STATES_SMOOTHNESS)
     assert len(view.table(result))
     assert view.summary(result).endswith(".")

@@ -17,7 +17,7 @@ _UPRIGHT = (
     r"</?[a-z][^<>]*>|&#?\w+;"  # Plotly's markup
     rf"|(?<!{_LETTER})(?:[a-z]\.){{2,}}"  # s.e.
     r"|(?<!\S)\([a-z]\)"  # a panel's letter, or a unit
-    rf"|(?<={_LETTER})['’][st]"  # paper's
+    r"|(?<=\w)['’][st]"  # paper's, Theorem 5's
 )
 _SYMBOL = rf"(?<!{_LETTER})(?![aAI])[A-Za-zα-ω][\u0300-\u036f]*(?!{_LETTER})"
 

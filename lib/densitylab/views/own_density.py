@@ -55,7 +55,7 @@ class MayBeOwn[Result](View[Result]):
         if _drawn_heights(self.formula):
             return "a drawn curve"
         is_short = len(self.formula) <= _LONGEST_NAMED
-        return f"proportional to {self.formula}" if is_short else "a formula of your own"
+        return f"proportional to {self.formula}" if is_short else "given by a formula"
 
     def typeset(self) -> str:
         if not self.is_own:
@@ -88,8 +88,8 @@ def stated_smoothness(smoothness: tuple[float, ...]) -> str:
     """The note of a view whose theory needs the smoothness of an own density."""
     betas = ", ".join(map(number, smoothness))
     return (
-        f"The smoothness β = {betas if len(smoothness) == 1 else f'({betas})'} of your own density "
-        "is what you state: nothing checks it. Only the theory uses it, and never the estimator."
+        f"The smoothness β = {betas if len(smoothness) == 1 else f'({betas})'} is stated by the "
+        "user, and is not checked. Only the theory uses it, and never the estimator."
     )
 
 

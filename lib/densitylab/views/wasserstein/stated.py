@@ -130,7 +130,7 @@ class Stated[Result](MayBeOwn[Result]):
         if not seems_rougher(self._own, r=self.r):
             return []
         said = (
-            f"The guarantee may not apply: your density seems rougher than r = {number(self.r)}, "
+            f"The guarantee may not apply: the density seems rougher than r = {number(self.r)}, "
             "since B still grows at the finest level computed."
         )
         if jumps_at_seam(self._own):

@@ -195,6 +195,7 @@ class Compare(KnownTruth[Comparison], Simulation[Comparison]):
 
     def _curves(self, result: Comparison) -> Picture:
         truth, cut = self.truth(), result.sections["averaged"].cut
+        about = self.truth_label() if self.is_own else self.description()
         low, high = truth.support[-1]
         where = "".join(f", along x₂ = {position(x, high - low)}" for x in cut)
         if cut:
@@ -204,7 +205,7 @@ class Compare(KnownTruth[Comparison], Simulation[Comparison]):
         return Picture(
             f"Two estimates from one sample, with their errors beneath{where}",
             figures.curves(result, self._beside(result, "rival", "peer"), truth.height),
-            f"{self.description()} The error is the estimate less the truth. " + worst,
+            f"{about} The error is the estimate less the truth. {worst}",
         )
 
     def _sup(self, result: Comparison) -> Picture:

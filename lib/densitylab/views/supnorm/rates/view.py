@@ -239,8 +239,8 @@ class Rates(MayBeOwn[Curves], Study[Curves]):
         if not self.is_own:
             return []
         return [
-            f"The true density is {self.own_label()}. Its smoothness is what you state: nothing "
-            "checks it. It sets the theory's slopes, and the finest cells on offer."
+            f"The true density is {self.own_label()}. Its smoothness is stated by the user, and "
+            "is not checked. It sets the theory's slopes, and the finest cells on offer."
         ]
 
     def standing(self, result: Curves) -> list[Standing]:

@@ -23,7 +23,7 @@ def smoothness_of(arm: Repeats) -> float | None:
 
 
 def name_of(arm: Repeats) -> str:
-    return f"s = {number(s)}" if (s := smoothness_of(arm)) else "your density"
+    return f"s = {number(s)}" if (s := smoothness_of(arm)) else "the given density"
 
 
 def sample_points(arms: Sequence[Repeats], method: str, *, shown: int) -> pd.DataFrame:
