@@ -174,11 +174,23 @@ def test_a_product_is_found_in_any_dimension_and_survives_a_trip_to_a_worker():
         (lambda x: np.sin(x) / x, math.sin(1) / 0.946083, 1 / 0.946083),
         ("-x*log(x)", 0, 4 / math.e),
         ("x < y", 0, 2),
+        ("x^0.1", 0, 1.1),
+        (stats.beta(1.1, 1.1), 0, stats.beta(1.1, 1.1).pdf(0.5)),
+        ("1 - abs(x - 0.3)^0.1", 6.938 * (1 - 0.7**0.1), 6.938),
+        ("x/(exp(x) - 1)", 1 / (math.e - 1) / 0.777505, 1 / 0.777505),
+        ("(1 - cos(x))/x^2", (1 - math.cos(1)) / 0.486385, 0.5 / 0.486385),
     ],
 )
 def test_what_holds_at_single_points_is_no_part_of_a_density(source, low, high):
     truth = dl.density(source)
     assert (truth.lower_bound, truth.upper_bound) == pytest.approx((low, high), rel=0.003)
+
+
+@pytest.mark.parametrize("support", [(-5, 5), (-5, 4), (0, 5), (-3, 0)])
+def test_rounding_beside_a_removable_singularity_does_no_harm(support):
+    truth = dl.density("(1 - cos(x))/x^2", support=[support])
+    mass, _ = integrate.quad(lambda x: np.sinc(x / (2 * np.pi)) ** 2 / 2, *support)
+    assert (truth.height, *truth.pdf([0])) == pytest.approx([0.5 / mass] * 2, rel=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -50,3 +50,12 @@ def test_scores_match_closed_forms(d):
     tilted = Piecewise((AxisBasis(1, 1), AxisBasis(1, 0))[:d], np.ones((2, 1)[:d]))
     score, _ = Judge(truth).score(Method("tilted", lambda _: tilted), truth.sample(9))
     assert (score.sup, score.l2, score.w1) == pytest.approx((1, 3**-0.5, 1 / 6), rel=2e-3)
+
+
+@pytest.mark.parametrize("d", [2, 3])
+def test_a_narrow_truth_has_its_exact_l2_error(d):
+    truth = dl.density("*".join(f"normal({x}, 0.31, 0.01)" for x in "xyz"[:d]))
+    flat = {"flat": lambda sample: lambda points: np.ones(len(points))}
+    found = dl.compare(flat, truth=truth, n=50, samples=2, peers="none")
+    exact = np.sqrt((2 * np.sqrt(np.pi) * 0.01) ** -d - 1)
+    assert found.mean("flat", loss="L2").value == pytest.approx(exact, rel=0.01)

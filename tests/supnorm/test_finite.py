@@ -230,3 +230,10 @@ def test_notes_tell_of_points_out_of_reach_and_of_a_small_h():
 def test_bad_input_is_refused_with_its_cause(changes, cause):
     with pytest.raises(dl.InputError, match=cause):
         dl.choose_among(**{"sample": X, "candidates": [NORMAL]} | changes)
+
+
+def test_a_formula_is_not_cut_to_the_unit_cube_unasked():
+    x, laws = np.random.default_rng(0).normal(size=2000), ["normal(x, 0, 1)", stats.norm(0, 2)]
+    with pytest.raises(dl.InputError, match="outside that cube"):
+        dl.choose_among(x, candidates=laws)
+    assert dl.choose_among(x, candidates=laws, support=[(-8, 8)]).name == 0

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import densitylab as dl
-from densitylab.export.captions import caption
+from densitylab.export.captions import caption, command
 from densitylab.views.codec import decode, result_key, to_link
 from densitylab.views.own_density import SKETCH_POINTS, MayBeOwn
 from densitylab.views.registry import VIEWS
@@ -39,7 +39,7 @@ def test_a_view_runs_on_it_and_says_what_is_stated(address, d, formula):
     name, picture = next(iter(view.figures(result).items()))
     words = caption(view, result, name, picture)
     assert f"formula={formula}" in words
-    assert ("stated by the user" in words) == (address in STATES_SMOOTHNESS)
+    assert ("for the user to state" in words) == (address in STATES_SMOOTHNESS)
     assert ("smoothness" in view.unused()) == (address not in STATES_SMOOTHNESS)
     assert len(view.table(result))
     assert view.summary(result).endswith(".")
@@ -106,3 +106,16 @@ def test_a_density_whose_ends_do_not_meet_is_too_rough_for_a_high_r():
 def test_rates_name_a_density_without_roughness():
     with pytest.raises(dl.InputError, match="vary along every axis"):
         dl.view("rates", d=2, formula="exp(x)").run()
+    with pytest.raises(dl.InputError, match="saturation needs"):
+        dl.view("rates", study="saturation", formula="exp(x)").run()
+
+
+def test_a_formula_is_used_unless_another_density_is_named_with_it():
+    assert dl.view("estimator?formula=1%2Bx").is_own
+    assert dl.view("estimator?density=cusp", formula="1 + x").is_own
+    assert dl.view("duel", p_formula="1").candidates == "formulas"
+    idle = dl.view("estimator?density=cusp&formula=1%2Bx")
+    assert not idle.is_own
+    assert "formula" not in command(idle)
+    with pytest.raises(dl.InputError, match="as text"):
+        dl.view("estimator", formula=dl.density("1 + x"))

@@ -16,6 +16,8 @@ Coordinates = Sequence[Floats]
 _ASIDE = 3e-14
 """Values are taken this far beside each point. What holds at one point alone is no part of a
 density: (x < 0.5) + 2*(x > 0.5) is 0 at one half, and sin(x)/x has no value at 0."""
+_HOLE = 1e-5
+"""Within this distance of a hole, values are those at this distance."""
 _ROUNDING = 1e-9
 
 
@@ -28,6 +30,8 @@ class Shape:
     axes: tuple[int, ...]
     anchor: tuple[float, ...]
     """A point of the unit cube."""
+    holes: tuple[float, ...] = ()
+    """Places on its one axis near which rounding ruins it, as it does (1 - cos(x))/x^2 near 0."""
 
     def through(self, point: Floats, axes: Sequence[int]) -> Shape:
         """Along some of its axes, through a point that has one coordinate for each of them all."""
@@ -44,6 +48,11 @@ class Shape:
         ]
 
     def _raw(self, coordinates: Coordinates, aside: float) -> Floats:
+        for hole in self.holes:
+            (x,) = coordinates
+            step = np.where((x < hole) | (hole > 1 - _HOLE), -_HOLE, _HOLE)
+            outside = hole + (_HOLE if hole < _HOLE else step)
+            coordinates = [np.where(abs(x - hole) < _HOLE, outside, x)]
         with np.errstate(all="ignore"):
             values = self.function(self._in_box(coordinates, aside))
         return np.broadcast_to(values, np.broadcast_shapes(*map(np.shape, coordinates)))
@@ -70,10 +79,31 @@ class Shape:
         return np.maximum(values, 0)
 
     def require_no_pole(self, coordinates: Coordinates) -> None:
-        """At these very points. Beside one, a logarithm would not look large."""
+        """At these very points, for just beside one a logarithm would not look large."""
         values = self._raw(coordinates, 0)
-        if (is_infinite := np.isposinf(values)).any():
-            self._refuse(coordinates, values, is_infinite, 0)
+        if (is_pole := np.isposinf(values)).any():
+            self._refuse(coordinates, values, is_pole, 0)
+
+    def mended(self, turns: Floats) -> Shape:
+        """With one axis: the same, with a hole wherever it is 0/0 and erratic close by."""
+        origin = self.box.to_unit(np.zeros(len(self.anchor)))[self.axes[0]].clip(0, 1)
+        x = np.unique(np.r_[0, origin, turns, 1])
+        exact, near, far, *close = (
+            self._raw([x], aside) for aside in (0, 1e-6, 1e-4, _ASIDE, 1e-12, 1e-9)
+        )
+        with np.errstate(all="ignore"):
+            is_steady = abs(close - near) <= 10 * abs(near - far) + 1e-6 * abs(near)
+            is_hole = ~np.isfinite(exact) & (abs(near - far) < 0.01 * far) & ~is_steady.all(axis=0)
+        return replace(self, holes=tuple(x[is_hole].tolist()))
+
+    def tips(self, coordinates: Coordinates) -> Floats:
+        """Its values at these very points, where they are what it tends to.
+
+        At the tip of a cusp as steep as x^0.1, a value from just beside would be well off.
+        """
+        exact, near, far = (self._raw(coordinates, aside) for aside in (0, 1e-12, 1e-9))
+        with np.errstate(all="ignore"):
+            return exact[np.isfinite(exact) & (abs(exact - near) <= 20 * abs(near - far))]
 
     def _refuse(
         self, coordinates: Coordinates, values: Floats, bad: np.ndarray, aside: float = _ASIDE

@@ -35,6 +35,8 @@ class Tabulated(Factor):
     """Its values at the centres of equal cells."""
     marks: tuple[tuple[float, ...], ...]
     """For each axis, the coordinates of its peak and of any abrupt changes."""
+    tips: tuple[float, ...] = ()
+    """Values that it tends to at the marks and the edges."""
 
     @property
     def d(self) -> int:
@@ -50,7 +52,7 @@ class Tabulated(Factor):
         edges = [np.array([0.0, *marks, 1.0]) for marks in self.marks]
         fine = [np.r_[each, _centres(len(self.cells))] for each in edges]
         grids = [[*fine[:k], edges[k], *fine[k + 1 :]] for k in range(self.d)]
-        values = [self.cells / self.mass, *map(self.on_grid, grids)]
+        values = [np.append(self.cells, self.tips) / self.mass, *map(self.on_grid, grids)]
         low, high = float(min(map(np.min, values))), float(max(map(np.max, values)))
         return low if low > _NO_FLOOR * high else 0.0, high
 
@@ -147,12 +149,17 @@ def tabulate(shape: Shape) -> Tabulated:
     highest = centres[list(np.unravel_index(cells.argmax(), cells.shape))]
     lines = np.vstack([highest, *(_LINES if d > 1 else ())])
     turns = [shape.turns(k, lines) for k in range(d)]
-    shape.require_no_pole(np.ix_(*(np.r_[0, turns[k], lines[:, k], 1] for k in range(d))))
+    if d == 1:
+        shape = shape.mended(turns[0])
+        cells = shape([centres]) if shape.holes else cells
+    special = np.ix_(*(np.r_[0, turns[k], lines[:, k], 1] for k in range(d)))
+    shape.require_no_pole(special)
     peak = _climb(shape, highest, 1 / CELLS[d])
     marks = [np.union1d(_both_sides(turns[k]), peak[k]) for k in range(d)]
     _require_resolved(shape, cells, [np.r_[0, marks[k], lines[:, k], 1] for k in range(d)])
     kind = TabulatedPair if d > 1 else Tabulated
-    return kind(shape, cells, tuple(tuple(each.tolist()) for each in marks))
+    tips = tuple(shape.tips(special).tolist())
+    return kind(shape, cells, tuple(tuple(each.tolist()) for each in marks), tips)
 
 
 def _both_sides(turns: Floats) -> Floats:
@@ -165,9 +172,9 @@ def _climb(shape: Shape, point: Floats, reach: float) -> Floats:
     while reach > _BESIDE:
         grid = np.add.outer(point, reach * np.linspace(-1, 1, 33)).clip(0, 1)
         values = shape(np.meshgrid(*grid, indexing="ij", sparse=True))
-        if np.ptp(values) <= 1e-6 * values.max():
-            break
         point = grid[range(len(point)), np.unravel_index(values.argmax(), values.shape)]
+        if np.ptp(values) <= 1e-4 * values.max():
+            break
         reach /= 16
     return point
 

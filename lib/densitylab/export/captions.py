@@ -10,7 +10,7 @@ from densitylab import __version__
 from densitylab.export.panels import letters_of
 from densitylab.export.printing import Look
 from densitylab.views.base import Picture, Standing, View
-from densitylab.views.settings import spell
+from densitylab.views.settings import FormulaText, spell
 from densitylab.views.supnorm.compare import Compare
 
 _MOST_NAMED = 3
@@ -72,11 +72,15 @@ def file_stem(view: View[Any], picture: str) -> str:
 
 
 def _telling(view: View[Any]) -> dict[str, Any]:
-    """All settings, but for those that are left alone and either have no effect or are empty."""
+    """All settings, but for those that are left alone and either have no effect or are empty.
+
+    A formula with no effect is always left out, since a reader would take it for the one in use.
+    """
     unused, values = view.unused(), {}
     for name, setting in view.settings().items():
         value = getattr(view, name)
-        if value != setting.default_in(view) or (spell(value) and name not in unused):
+        is_changed = value != setting.default_in(view) and not isinstance(setting.kind, FormulaText)
+        if is_changed or (name not in unused and spell(value)):
             values[name] = value
     return values
 

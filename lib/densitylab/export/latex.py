@@ -1,5 +1,6 @@
 """A figure block that compiles with pdfLaTeX, graphicx and amssymb, whatever its text."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Collection
@@ -59,6 +60,9 @@ _CYRILLIC_FONT = [
     r"\def\cyrillic#1{{\usefont{U}{wncyr}{m}{n}\symbol{#1}}}",
 ]
 
+_MM_PER_LETTER, _MOST_CAPTION_LINES = 1.7, 34
+"""For a caption in type of 10 points."""
+
 _MISREAD_IN_A_NAME = re.compile(r'[%#{}\\"$|\x00-\x1f]|\^\^|  |^[ ~]')
 
 
@@ -80,9 +84,14 @@ def latex_figure[Result](
     width = r"\linewidth" if isinstance(look.width, str | None) else f"{mm:g}mm"
     titles = with_symbols("; ".join(picture.title for picture in pictures), own)
     words = with_symbols(description(pictures), own), to_latex(small_print(view, result, name))
+    size = f"width={width}"
+    if len(pictures) > 1:  # Several panels and their long caption could overrun a page.
+        letters = len(description(pictures)) + len(small_print(view, result, name))
+        room = min(math.ceil(letters * _MM_PER_LETTER / mm) + 3, _MOST_CAPTION_LINES)
+        size += rf",height=\dimexpr\textheight-{room}\baselineskip\relax,keepaspectratio"
     lines = [r"\graphicspath{{\CurrentFilePath/}}"] if in_a_folder else []
     lines += [
-        rf"\includegraphics[width={width}]{{{image or f'{stem}.pdf'}}}",
+        rf"\includegraphics[{size}]{{{image or f'{stem}.pdf'}}}",
         rf"\caption[{{{titles}}}]{{{' '.join(words)}}}",
         rf"\label{{fig:{stem}}}",
     ]

@@ -38,10 +38,8 @@ class Printed(NamedTuple):
 
 def flat(table: pd.DataFrame) -> pd.DataFrame:
     """With one line of text as its heading, and its index among the columns if that has names."""
-    names = [
-        " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
-        for name in table.columns
-    ]
+    is_layered = table.columns.nlevels > 1
+    names = [" ".join(map(str, n)).strip() if is_layered else str(n) for n in table.columns]
     table = table.set_axis(names, axis="columns")
     if table.index.names == [None] and table.index.dtype.kind in "iu":
         return table

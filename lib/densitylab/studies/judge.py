@@ -4,12 +4,12 @@ import math
 import statistics
 import time
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from densitylab.arrays import Floats, block_means, cell_centres, frozen, mesh
+from densitylab.arrays import Floats, cell_centres, frozen, mesh
 from densitylab.densities.truth import Truth
 from densitylab.errors import InputError
 from densitylab.studies.methods import Method, OnCube
@@ -20,7 +20,7 @@ LOSSES = ("sup-norm", "L₂", "W₁")
 
 GRID = {1: 4096, 2: 160, 3: 36}
 TRANSPORT_GRID = {1: 4096, 2: 32, 3: 12}
-"""Points per axis, by dimension: for L₂, and for W₁."""
+"""Points per axis, by dimension: for L₂ (with more where the truth is dense), and for W₁."""
 
 _SECTION_BINS = 512
 _MOST_TRACED_CELLS = 1024
@@ -53,7 +53,9 @@ class Judge:
     def __init__(self, truth: Truth) -> None:
         self._cube, self._box = truth.on_cube, truth.box
         self._ruler = Ruler(self._cube)
-        self._grid = [(np.arange(GRID[truth.d]) + 0.5) / GRID[truth.d]] * truth.d
+        self._edges = [_edges(self._cube, axis) for axis in range(truth.d)]
+        self._grid = [(edges[:-1] + edges[1:]) / 2 for edges in self._edges]
+        self._volumes = reduce(np.multiply.outer, map(np.diff, self._edges))
         self._truth = self._cube.on_grid(self._grid)
 
     def score(
@@ -68,17 +70,20 @@ class Judge:
             raise InputError("Its estimate is nowhere above 0 on the truth's box.")
         errors, volume = abs(values - self._truth), self._box.volume
         worst = np.unravel_index(errors.argmax(), errors.shape)
-        on_grid = Peak(float(errors[worst]), tuple(self._grid[0][list(worst)]))
+        on_grid = Peak(float(errors[worst]), tuple(map(np.take, self._grid, worst, strict=True)))
         peak = max(self._ruler.error(estimate), on_grid, key=lambda each: each.size)
-        l2 = math.sqrt(np.mean(errors**2) / volume)
+        l2 = math.sqrt(np.sum(errors**2 * self._volumes) / volume)
         score = Score(peak.size / volume, l2, self._w1(values), seconds)
         return score, self._section(estimate, peak) if traced else None
 
     def _w1(self, values: Floats) -> float:
         """Each cell's mass sits at its centre. Only the difference from the truth has to move."""
         side = TRANSPORT_GRID[values.ndim]
-        difference = values / values.mean() - self._truth / self._truth.mean()
-        surplus = block_means(difference, side).ravel() / side**values.ndim
+        ours, true = values * self._volumes, self._truth * self._volumes
+        surplus = ours / ours.sum() - true / true.sum()
+        for axis, x in enumerate(self._grid):
+            surplus = np.add.reduceat(surplus, np.searchsorted(x, np.arange(side) / side), axis)
+        surplus = surplus.ravel()
         widths = self._box.high - self._box.low
         if values.ndim == 1:  # the area between the two distribution functions
             return float(abs(surplus.cumsum()).mean() * widths[0])
@@ -113,6 +118,15 @@ class Judge:
             frozen(self._cube.on_grid(line).ravel() / box.volume),
             tuple(box.from_unit(axis, line[axis]).item() for axis in range(1, len(line))),
         )
+
+
+def _edges(truth: Truth, axis: int) -> Floats:
+    """Of equal cells, each cut into as many parts as it holds twice the average mass."""
+    equal = np.linspace(0, 1, GRID[truth.d] + 1)
+    sides = [(np.zeros(1), np.ones(1))] * truth.d
+    sides[axis] = equal[:-1], equal[1:]
+    parts = np.ceil(truth.box_masses(sides).ravel() * GRID[truth.d] / 2).clip(min=1)
+    return np.interp(np.arange(parts.sum() + 1), np.r_[0, parts.cumsum()], equal)
 
 
 def _positive_on(grid: Sequence[Floats], estimate: OnCube) -> Floats:

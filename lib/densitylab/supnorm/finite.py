@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from densitylab.arrays import Floats, Ints, as_points, frozen, in_order
+from densitylab.arrays import Floats, Ints, as_points, frozen, in_order, in_unit_cube
 from densitylab.errors import InputError, brief, counted, listed, real_number
 from densitylab.samples.prepare import Support, spelled_out, support_ends
 from densitylab.samples.read import Sample
@@ -171,7 +171,7 @@ class Selection:
     @property
     def table(self) -> pd.DataFrame:
         """T(p, q), with p along the rows."""
-        return pd.DataFrame(self._statistics, self._index, self._index, copy=True)
+        return pd.DataFrame(self._statistics, self._index.rename("p"), self._index, copy=True)
 
     @property
     def witnesses(self) -> Floats:
@@ -256,7 +256,13 @@ def choose_among(
         {'narrow': 0.0, 'wide': 0.2, 'moved': 0.1}
     """
     laws = named(candidates)
-    d = _points(sample, tuple(laws.values())).shape[1]
+    points = _points(sample, tuple(laws.values()))
+    d, has_formula = points.shape[1], any(isinstance(law, str) for law in laws.values())
+    if has_formula and support is None and not in_unit_cube(points).all():
+        raise InputError(
+            "A formula is normalised on the unit cube unless you give a support, and this sample "
+            "has points outside that cube. Say where it lives, as in support=[(-5, 5)]."
+        )
     return finite_model(laws, d=d, h=h, support=support).choose(sample)
 
 

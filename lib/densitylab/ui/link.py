@@ -70,7 +70,11 @@ class _Visit:
         if page not in SHOWN:
             return query
         shared = {name: self.shared.get(meaning) for name, meaning in _meanings(page).items()}
-        return fitting(SHOWN[page], {name: text for name, text in shared.items() if text} | query)
+        brought = {name: text for name, text in shared.items() if text}
+        # A formula that merely follows the visitor is not chosen: it waits in its box.
+        settings = SHOWN[page].settings()
+        usual = {name: spell(settings[name].preset) for name in SHOWN[page].implied(brought)}
+        return fitting(SHOWN[page], usual | brought | query)
 
 
 def _visit() -> _Visit:

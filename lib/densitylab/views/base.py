@@ -88,6 +88,11 @@ class View[Result](ABC):
         return {one_of("A setting's key", name, cls.settings()): x for name, x in texts.items()}
 
     @classmethod
+    def implied(cls, texts: Mapping[str, str]) -> dict[str, str]:
+        """The choices without which these texts would have no effect. A stated choice wins."""
+        return {}
+
+    @classmethod
     def shared(cls) -> dict[str, str]:
         """The settings whose values follow the visitor from page to page, with their meanings."""
         names = (*SHARED, "formula")

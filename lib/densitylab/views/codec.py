@@ -92,6 +92,7 @@ def _decode[AnyView: View[Any]](
     view_type: type[AnyView], texts: Mapping[str, str]
 ) -> tuple[AnyView, list[_Fault]]:
     values, faults, settings = SimpleNamespace(), [], view_type.settings()
+    texts = view_type.implied(texts) | dict(texts)
     if (version := texts.get(VERSION_KEY, VERSION)) != VERSION:
         cause = f"This link has format {shortened(version)!r}: it needs a newer densitylab."
         remedy = f"It is read as format {VERSION}, which may be wrong."

@@ -1,5 +1,6 @@
 """A view's own density: the setting that holds its formula, and the words that go with it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,10 @@ class MayBeOwn[Result](View[Result]):
     d: int
     density: str
     formula: str
+
+    @classmethod
+    def implied(cls, texts: Mapping[str, str]) -> dict[str, str]:
+        return {"density": OWN} if "formula" in texts else {}
 
     @property
     def is_own(self) -> bool:
@@ -88,8 +93,8 @@ def stated_smoothness(smoothness: tuple[float, ...]) -> str:
     """The note of a view whose theory needs the smoothness of an own density."""
     betas = ", ".join(map(number, smoothness))
     return (
-        f"The smoothness β = {betas if len(smoothness) == 1 else f'({betas})'} is stated by the "
-        "user, and is not checked. Only the theory uses it, and never the estimator."
+        f"Theory takes the smoothness to be β = {betas if len(smoothness) == 1 else f'({betas})'}. "
+        "That is a setting for the user to state, and nothing checks it."
     )
 
 

@@ -13,7 +13,6 @@ from densitylab.views.base import View
 from densitylab.views.codec import decode_exactly, split_link
 from densitylab.views.data import Data
 from densitylab.views.front import Front
-from densitylab.views.own_density import OWN
 from densitylab.views.settings import spell
 from densitylab.views.supnorm.bounds import Bounds
 from densitylab.views.supnorm.compare import Compare
@@ -70,6 +69,11 @@ def view(
     """
     if not isinstance(address, str):
         raise InputError(f'Give the name of a view, such as "kappa", or a link, not {address!r}.')
+    if any(callable(getattr(x, "pdf", x)) for x in settings.values()):
+        raise InputError(
+            'A view takes its density as text, as in formula="1 + x", so that a link can hold it. '
+            "For a function, a law or a fit, use densitylab.density and densitylab.compare."
+        )
     return open_view(address, {name: spell(x) for name, x in settings.items()}, data, rivals)
 
 
@@ -82,9 +86,7 @@ def open_view(
     views: dict[str, type[View[Any]]] = {**VIEWS, Data.address: Data}
     name, texts = split_link(link)
     view_type = views[one_of("The view", name, views)]
-    if "formula" in typed:  # which would otherwise be passed over in silence
-        texts["density"] = OWN
-    texts |= view_type.only_its_own(typed)
+    texts |= view_type.implied(typed) | view_type.only_its_own(typed)
     if rivals is None:
         opened = decode_exactly(view_type, texts)
     elif view_type is Compare:

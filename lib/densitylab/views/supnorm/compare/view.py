@@ -339,7 +339,7 @@ class Compare(KnownTruth[Comparison], Simulation[Comparison]):
             Standing(
                 "L₂ and W₁",
                 "numerical",
-                f"Of each estimate's positive part, at {GRID[self.d]:,} points along each axis. "
+                f"Of each estimate's positive part, at {GRID[self.d]:,} or more points to an axis. "
                 "For W₁ it is scaled to mass 1 on the box"
                 + (", and pooled into a coarse grid of cells." if self.d > 1 else "."),
             ),

@@ -1,5 +1,6 @@
 """The settings of the `duel` view, and its words."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -140,6 +141,11 @@ class Duel(Sampled[Outcome]):
         display_only=True,
         called="window at x",
     ).default(0.5)
+
+    @classmethod
+    def implied(cls, texts: Mapping[str, str]) -> dict[str, str]:
+        kinds = [kind for kind, own in _ONLY_FOR.items() if own & texts.keys()]
+        return super().implied(texts) | ({"candidates": kinds[0]} if len(kinds) == 1 else {})
 
     def unused(self) -> set[str]:
         idle = super().unused() | (set() if self.bend else {"place"})

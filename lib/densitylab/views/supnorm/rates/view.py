@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import pandas as pd
 
 from densitylab.densities.catalogue import FAMILIES
+from densitylab.errors import InputError
 from densitylab.montecarlo import Stage
 from densitylab.studies import rates
 from densitylab.studies.rates import MAX_ATOMS, Arm, ErrorCurve, Limit, RateTrial, WideBox
 from densitylab.views.base import Picture, Standing, Study
-from densitylab.views.own_density import FIRST_FORMULA, FORMULA, OWN_OPTION, MayBeOwn
+from densitylab.views.own_density import (
+    FIRST_FORMULA,
+    FORMULA,
+    OWN_OPTION,
+    MayBeOwn,
+    stated_smoothness,
+)
 from densitylab.views.settings import DIMENSION, SEED, Choice, Setting, Whole, spell
 from densitylab.views.supnorm.rates import figures
 from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, DEGREE, DENSITY, Sampled
@@ -50,12 +56,6 @@ _DIMENSIONS = {"partitions": Whole(2, 3), "wide": Whole(1, 1), "height": Whole(1
 _VARIED = {"seminorm": "L", "height": "‖p‖∞"}
 
 
-def _densities(view: Any) -> Choice:
-    """The study of saturation needs one density at four levels of smoothness."""
-    known = {name: family.title for name, family in FAMILIES.items() if family.follows_smoothness}
-    return Choice(known if view.study == "saturation" else OWN_OPTION | known)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Rates(MayBeOwn[Curves], Study[Curves]):
     address = "rates"
@@ -83,7 +83,7 @@ class Rates(MayBeOwn[Curves], Study[Curves]):
     d: int = DIMENSION.default(1, kind=lambda view: _DIMENSIONS.get(view.study, Whole(1, 3)))
     density: str = DENSITY.default(
         "lacunary",
-        kind=_densities,
+        kind=Choice(OWN_OPTION | {k: f.title for k, f in FAMILIES.items() if f.follows_smoothness}),
         help="The density that the samples are drawn from. Each has exactly the chosen smoothness, "
         "but that of your own is what you state.",
     )
@@ -135,6 +135,11 @@ class Rates(MayBeOwn[Curves], Study[Curves]):
         )
 
     def _arms(self) -> list[Arm]:
+        if self.is_own and self.study == "saturation":
+            raise InputError(
+                "The study of saturation needs one density at four levels of smoothness, and a "
+                "formula has only one. Choose another study, or another true density."
+            )
         betas = self.smoothness * (self.d // len(self.smoothness))
         family = "lacunary" if self.study in _RIPPLED else self.density
         truth = WideBox(family, betas, width=2**self.doublings if self.study == "wide" else 1)
@@ -238,10 +243,7 @@ class Rates(MayBeOwn[Curves], Study[Curves]):
     def notes(self, result: Curves) -> list[str]:
         if not self.is_own:
             return []
-        return [
-            f"The true density is {self.own_label()}. Its smoothness is stated by the user, and "
-            "is not checked. It sets the theory's slopes, and the finest cells on offer."
-        ]
+        return [f"The true density is {self.own_label()}.", stated_smoothness(self.smoothness)]
 
     def standing(self, result: Curves) -> list[Standing]:
         paper = self.constants == "paper" and self.study != "constants"
