@@ -15,7 +15,7 @@ from densitylab.wavelets.series import Series
 CELLS = {1: 2**16, 2: 2**9}
 """Along each axis of a table, by its dimension."""
 
-_BESIDE = 1e-12
+_BESIDE, _FINEST = 1e-12, 2**41
 _LINES = np.array([[0.2137, 0.2371], [0.7713, 0.8317]])
 """Points that no one would choose, through which more lines are searched in two dimensions."""
 _PROBE = 0.382
@@ -155,7 +155,7 @@ def tabulate(shape: Shape) -> Tabulated:
     special = np.ix_(*(np.r_[0, turns[k], lines[:, k], 1] for k in range(d)))
     shape.require_no_pole(special)
     peak = _climb(shape, highest, 1 / CELLS[d])
-    marks = [np.union1d(_both_sides(turns[k]), peak[k]) for k in range(d)]
+    marks = [_off_the_edges(np.append(_both_sides(turns[k]), peak[k])) for k in range(d)]
     _require_resolved(shape, cells, [np.r_[0, marks[k], lines[:, k], 1] for k in range(d)])
     kind = TabulatedPair if d > 1 else Tabulated
     tips = tuple(shape.tips(special).tolist())
@@ -165,6 +165,11 @@ def tabulate(shape: Shape) -> Tabulated:
 def _both_sides(turns: Floats) -> Floats:
     distinct = turns[np.diff(turns, prepend=-1) > _BESIDE]
     return np.add.outer(distinct, [-_BESIDE, _BESIDE]).clip(0, 1)
+
+
+def _off_the_edges(x: Floats) -> Floats:
+    """Clear of every dyadic cell's edge. Just below one, a shape has the value from above it."""
+    return np.unique((np.floor(np.minimum(x * _FINEST, _FINEST - 1)) + 0.5) / _FINEST)
 
 
 def _climb(shape: Shape, point: Floats, reach: float) -> Floats:

@@ -167,7 +167,7 @@ class Limit(StrEnum):
     """Why a point says nothing about the rate."""
 
     ZERO = "the zero function wins"
-    UNRESOLVED = "the cells are too wide to see detail"
+    UNRESOLVED = "wide cells win, and they show no fine detail"
     BUDGET = "the cells are the finest on offer along an axis"
     LAST_WAVE = "the density is smooth below its last wave"
 

@@ -15,6 +15,7 @@ from densitylab.ui.served import component
 from densitylab.views.base import View
 from densitylab.views.codec import PROJECTOR_KEY, decode, encode, fitting, split_link
 from densitylab.views.data import Data
+from densitylab.views.own_density import OWN, MayBeOwn
 from densitylab.views.registry import SHOWN
 from densitylab.views.scene import outdated, revised
 from densitylab.views.settings import spell
@@ -36,6 +37,8 @@ class _Visit:
     """By page, the query that the menu opens it with again."""
     shared: Query = field(default_factory=dict)
     """By meaning, the values that follow the visitor from page to page."""
+    is_own: bool = False
+    """The latest page that could show the visitor's own density did, so the next one does too."""
 
     @property
     def mode(self) -> Query:
@@ -61,6 +64,8 @@ class _Visit:
         for name, meaning in _meanings(self.page).items():
             if name in chosen:
                 self.shared[meaning] = query.get(name, "")
+        if _may_be_own(self.page):
+            self.is_own = _shows_own(query)
         self.query = self.left_at[self.page or ""] = query
         self.moves += 1
 
@@ -71,10 +76,9 @@ class _Visit:
             return query
         shared = {name: self.shared.get(meaning) for name, meaning in _meanings(page).items()}
         brought = {name: text for name, text in shared.items() if text}
-        # A formula that merely follows the visitor is not chosen: it waits in its box.
-        settings = SHOWN[page].settings()
-        usual = {name: spell(settings[name].preset) for name in SHOWN[page].implied(brought)}
-        return fitting(SHOWN[page], usual | brought | query)
+        if _may_be_own(page) and (self.is_own or _shows_own(brought | query)):
+            query["density"] = OWN if self.is_own else SHOWN[page].settings()["density"].preset
+        return fitting(SHOWN[page], brought | query)
 
 
 def _visit() -> _Visit:
@@ -92,6 +96,14 @@ def _visit() -> _Visit:
 
 def _meanings(page: str | None) -> dict[str, str]:
     return SHOWN[page].shared() if page in SHOWN else {}
+
+
+def _may_be_own(page: str | None) -> bool:
+    return page in SHOWN and issubclass(SHOWN[page], MayBeOwn)
+
+
+def _shows_own(query: Query) -> bool:
+    return (MayBeOwn.implied(query) | query).get("density") == OWN
 
 
 def _without(query: Query, *names: str) -> Query:

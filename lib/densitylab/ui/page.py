@@ -143,8 +143,9 @@ def live[Result](
         with st.container():  # On its own, a keyed element would linger beside a later refusal.
             component("words")(key="summary", data=words)
             session_scenes(view)
-        if typeset := view.typeset():
-            st.container(key="typeset").latex(typeset)
+        with st.container(key="typeset"):  # Even if empty, so that what follows keeps its place.
+            if typeset := view.typeset():
+                st.latex(typeset)
         working = stage.done < 1 and _goes_on(stage.done)
     if stage.done < 1:
         pictures = {name: p._replace(title=f"So far: {p.title}") for name, p in pictures.items()}

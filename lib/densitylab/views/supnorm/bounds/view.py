@@ -137,7 +137,8 @@ class Bounds(KnownTruth[Audit], Study[Audit]):
             point,
             f"At n = {number(self.n, 7)}, {verdict}, with {vacuous or 'none'} vacuous.",
             f"Theorem 1 bounds an error of {number(theorem.left, 2)} by "
-            f"{number(theorem.right, 2)}, for a density of height {number(theorem.trivial, 2)}.",
+            f"{number(theorem.right, 2)}, for a {'mixture' if found.outliers else 'density'} of "
+            f"height {number(theorem.trivial, 2)}.",
         ]
         if "Proposition 6" not in named:
             sentences.append(

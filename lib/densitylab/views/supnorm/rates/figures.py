@@ -49,8 +49,10 @@ def errors(curves: Sequence[ErrorCurve], across: Across) -> go.Figure:
             traces += [*theory, *_measured(curve, across, role)]
     every = [error for curve in curves for point in curve.points for error in point.errors]
     highest = 20 if across.study == "wide" else 1.5  # room for the second regime's rate
+    least_mean = min(point.mean for curve in curves for point in curve.points)
+    lowest = max(min(every), least_mean / 100)  # a line can be met exactly, by chance
     # Limits in half decades seldom move as the samples come in.
-    low, high = 2 * np.log10([min(every) / 1.2, highest * max(every)])
+    low, high = 2 * np.log10([lowest / 1.2, highest * max(every)])
     span = 10 ** (math.floor(low) / 2), 10 ** (math.ceil(high) / 2)
     figure = draw.figure(
         traces, across.axis(), draw.log_axis("sup-norm error", span), height=_HEIGHT
