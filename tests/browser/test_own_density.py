@@ -34,11 +34,17 @@ def test_a_formula_is_typed_mended_and_follows_to_another_page(page, visit):
     at_rest(page)
     assert formula_in(page) == "1 + x^2/3"
     open_by_menu(page, "confidence")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("One confidence set")
+    expect(page.locator(".dl-summary")).to_have_text(summary_of(own("1 + x^2/3", "confidence")))
     at_rest(page)
     page.get_by_role("combobox", name="True density").click()
-    page.get_by_role("option", name="Your own").click()
-    expect(page.locator(".dl-summary")).to_have_text(summary_of(own("1 + x^2/3", "confidence")))
+    page.get_by_role("option", name="Sine").click()
+    sine = dl.view("confidence", density="sine")
+    expect(page.locator(".dl-summary")).to_have_text(summary_of(sine))
+    at_rest(page)
+    open_by_menu(page, "estimator")
+    expect(page.locator(".dl-summary")).to_have_text(summary_of(dl.view("estimator")))
+    at_rest(page)
+    assert formula_in(page) == "1 + x^2/3"
 
 
 def test_the_estimate_follows_a_drawing_which_the_link_then_holds(page, visit):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import densitylab as dl
@@ -55,8 +56,8 @@ def test_a_formula_for_a_catalogue_density_gives_its_numbers():
 
 def test_it_is_typeset_with_its_normalising_constant():
     assert dl.view("estimator", formula="1 + x").typeset() == (
-        r"p^*(x) \approx 0.6667\,\left(1 + x\right), \qquad "
-        r"\min p^* \approx 0.667, \quad \max p^* \approx 1.33"
+        r"p^*(x) \approx 0.6667\,\left(1 + x\right), \qquad\allowbreak "
+        r"{\min p^* \approx 0.667}, \quad\allowbreak {\max p^* \approx 1.33}"
     )
     assert r"\approx 6\,x\,y^{2}," in dl.view("estimator", d=3, formula="x*y^2").typeset()
     assert dl.view("estimator").typeset() == ""
@@ -119,3 +120,16 @@ def test_a_formula_is_used_unless_another_density_is_named_with_it():
     assert "formula" not in command(idle)
     with pytest.raises(dl.InputError, match="as text"):
         dl.view("estimator", formula=dl.density("1 + x"))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_jumps_on_the_edges_of_cells_cause_no_error_of_approximation(seed):
+    rng = np.random.default_rng(seed)
+    d, signs = 1 + seed % 2, rng.choice(["<", ">", "<=", ">="], 3)
+    steps = zip(
+        rng.integers(2, 6, 3), "xyx" if d > 1 else "xxx", signs, [0.25, 0.5, 0.75], strict=True
+    )
+    formula = "1 + " + " + ".join(f"{rise}*({x} {sign} {edge})" for rise, x, sign, edge in steps)
+    split = dl.view("estimator", d=d, formula=formula, degree=0, n=200_000).run().split
+    assert split.approximation.size == 0
+    assert split.error.size < 0.1

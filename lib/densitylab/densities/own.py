@@ -88,7 +88,7 @@ def of_formula(text: str, sides: Sides) -> Factored:
         typed = next(term.text for term in formula.walk() if term.name == COORDINATES[last])
         raise InputError(
             f"The formula holds {typed}, which is coordinate number {last + 1}, but the dimension "
-            f"is {d}. Raise the dimension, or take {typed} out."
+            f"is {d}. Take {typed} out or, where you can, raise the dimension."
         )
     return _factored(formula, sides, sorted(formula.axes) or [0])
 

@@ -73,9 +73,8 @@ class MayBeOwn[Result](View[Result]):
             mass = of_formula(self.formula, truth.support).mean
             shape = rf"\approx {typeset.scaled(term, 1 / mass)}"
         low, high = (typeset.number(end, 3) for end in (truth.lower_bound, truth.upper_bound))
-        return (
-            rf"p^*({point}) {shape}, \qquad \min p^* \approx {low}, \quad \max p^* \approx {high}"
-        )
+        ends = rf"{{\min p^* \approx {low}}}, \quad\allowbreak {{\max p^* \approx {high}}}"
+        return rf"p^*({point}) {shape}, \qquad\allowbreak {ends}"
 
     def sketch(self) -> list[int]:
         """In d = 1, the heights that a drawing starts from: level ones if the formula is faulty."""

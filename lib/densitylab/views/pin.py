@@ -1,5 +1,6 @@
 """A pin as text, the view that it leads to, and how that differs from the present one in words."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -108,7 +109,8 @@ def _phrase(view: View[Any], name: str, setting: Setting) -> str:
     if isinstance(kind, Choice):
         return f"{called} “{kind.options[value]}”"
     if isinstance(kind, FormulaText):
-        return f"{called} {shortened(value, _LONGEST_LABEL)}"
+        is_drawn = re.fullmatch(r"curve\([^()]*\)", value)
+        return "a drawn curve" if is_drawn else f"{called} {shortened(value, _LONGEST_LABEL)}"
     if isinstance(value, bool | str):
         return f"“{setting.label}” {'on' if value else 'off'}"
     parts = [

@@ -35,7 +35,9 @@ def latex(term: Expression) -> str:
         case "*":
             first = _at_least(parts[0], _SUM if parts[0].name == "minus" else _PRODUCT)
             second = _operand(parts[1], _PRODUCT)
-            joint = r" \cdot " if second.startswith((*"0123456789", r"\frac")) else r"\,"
+            joint = (
+                r" \cdot " if second.startswith((*"0123456789", r"\frac", r"\mathbf")) else r"\,"
+            )
             return first + joint + second
         case "/":
             return rf"\frac{{{latex(parts[0])}}}{{{latex(parts[1])}}}"

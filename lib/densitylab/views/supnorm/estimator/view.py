@@ -226,7 +226,8 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         cut = self._cut(result.split)
         x, fields = figures.cross_section(result.split, cut)
         place = {f"x{axis}": value for axis, value in enumerate([x, *cut], 1)}
-        return pd.DataFrame(place | fields._asdict())
+        columns = {name: np.where(abs(y) < 1e-12, 0, y) for name, y in fields._asdict().items()}
+        return pd.DataFrame(place | columns)
 
     def own_notes(self, result: EstimatorResult) -> list[str]:
         return list(result.notes)
