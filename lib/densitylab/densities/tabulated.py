@@ -7,10 +7,10 @@ from functools import cached_property, partial
 import numpy as np
 
 from densitylab.arrays import Floats, block_means
-from densitylab.densities.factors import Factor, Intervals, derivative
+from densitylab.densities.factors import Factor, Intervals, derivative, without_artefacts
 from densitylab.densities.shape import Coordinates, Shape
 from densitylab.errors import InputError
-from densitylab.wavelets.series import Series
+from densitylab.wavelets.series import Series, project
 
 CELLS = {1: 2**16, 2: 2**9}
 """Along each axis of a table, by its dimension."""
@@ -77,10 +77,10 @@ class Tabulated(Factor):
 
     def series(self, wavelet: str) -> Series:
         if wavelet not in self._series:
-            whole = super().series(wavelet)
-            # On the finest level, a smooth wavelet would see the table's steps.
-            is_stepped = self.d > 1 and wavelet != "haar"
-            self._series[wavelet] = whole.truncated(whole.levels - is_stepped)
+            whole = project(self.cells / self.mass, wavelet=wavelet)
+            # On the finest levels, a smooth wavelet would see the table's steps.
+            smooth = without_artefacts(whole.truncated(whole.levels - 1))
+            self._series[wavelet] = whole if wavelet == "haar" else smooth
         return self._series[wavelet]
 
     @cached_property
@@ -109,13 +109,10 @@ class TabulatedPair(Tabulated):
 
     def masses(self, intervals: Intervals) -> Floats:
         """Within a cell, mass accrues along a monotone cubic, so narrow boxes are accurate too."""
-        from scipy.interpolate import PchipInterpolator
-
-        masses, edges = self.cells / self.cells.sum(), np.linspace(0, 1, len(self.cells) + 1)
+        masses = self.cells / self.cells.sum()
         for starts, ends in intervals:  # each pass takes the first axis and moves it to the end
-            with np.errstate(all="ignore"):  # where the density underflows
-                below = PchipInterpolator(edges, np.pad(masses.cumsum(axis=0), [(1, 0), (0, 0)]))
-            masses = np.maximum(below(ends.clip(0, 1)) - below(starts.clip(0, 1)), 0).T
+            below = _accrued(masses, np.clip([starts, ends], 0, 1))
+            masses = np.maximum(below[1] - below[0], 0).T
         return masses
 
     def marginal(self, axes: Sequence[int]) -> Factor:
@@ -131,6 +128,17 @@ class TabulatedPair(Tabulated):
         cell = np.searchsorted(self._sums, uniform[:, 0] * self._sums[-1], side="right") - 1
         corners = np.column_stack(np.divmod(np.minimum(cell, side**2 - 1), side))
         return ((corners + uniform[:, 1:]) / side).reshape(n, 2 * copies)
+
+
+def _accrued(masses: Floats, x: Floats) -> Floats:
+    """The mass below each x along the first axis, in each column."""
+    from scipy.interpolate import PchipInterpolator
+
+    sums, place = np.pad(masses.cumsum(axis=0), [(1, 0), (0, 0)]), x * len(masses)
+    if not (place % 1).any():
+        return sums[place.astype(np.intp)]
+    with np.errstate(all="ignore"):  # where the density underflows
+        return PchipInterpolator(np.arange(len(sums)), sums)(place)
 
 
 def _joined(values: Floats, coordinates: Coordinates) -> Floats:

@@ -285,7 +285,7 @@ class Truth:
         """
         order = derivative_order(real_number("smoothness", smoothness, 0, 16, strict=True))
         steps = np.outer([-1, 1], 2.0 ** -np.arange(1, 15)).reshape(-1, 1)
-        start = self.landmarks(axis, 128 // min(len(self.products), 8))
+        start = self.landmarks(axis, 128 // min(len(self.products), 8) if self.is_separable else 16)
         end = np.clip(start + steps, 0, 1)
         along = self.factor_values if self.is_separable else self._lines
         at_end = along(axis, end.ravel(), order).reshape(-1, *end.shape)

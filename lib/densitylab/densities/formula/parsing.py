@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from densitylab.densities.formula.terms import (
@@ -48,6 +49,7 @@ class _Token(NamedTuple):
     end: int
 
 
+@lru_cache(maxsize=16)
 def parse(text: str) -> Expression:
     """The formula that the text spells, or an InputError.
 

@@ -5,6 +5,7 @@ from densitylab.densities.formula.terms import Expression
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _LEVELS = {"+": _SUM, "-": _SUM, "minus": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
 _SIGNS = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
+_LIKE_A_NUMBER = (*"0123456789", r"\frac", r"\mathbf")
 _AROUND = {
     "abs": r"\left|{}\right|",
     "sqrt": r"\sqrt{{{}}}",
@@ -35,9 +36,7 @@ def latex(term: Expression) -> str:
         case "*":
             first = _at_least(parts[0], _SUM if parts[0].name == "minus" else _PRODUCT)
             second = _operand(parts[1], _PRODUCT)
-            joint = (
-                r" \cdot " if second.startswith((*"0123456789", r"\frac", r"\mathbf")) else r"\,"
-            )
+            joint = r" \cdot " if second.startswith(_LIKE_A_NUMBER) else r"\,"
             return first + joint + second
         case "/":
             return rf"\frac{{{latex(parts[0])}}}{{{latex(parts[1])}}}"
