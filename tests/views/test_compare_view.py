@@ -43,7 +43,7 @@ def test_the_view_gives_the_librarys_numbers():
     theirs, result = dl.compare({"normal": normal}, truth=view.truth(), **options), view.run()
     assert result.table.equals(theirs.table)
     assert list(view.table(result)["slope"]) == list(theirs.slopes["slope"][:3])
-    assert "is what you state" in view.notes(result)[0]
+    assert "for the user to state" in view.notes(result)[0]
 
 
 def test_it_opens_on_a_sample_near_the_benchmarks_median_ratio():

@@ -257,13 +257,14 @@ def choose_among(
     """
     laws = named(candidates)
     points = _points(sample, tuple(laws.values()))
-    d, has_formula = points.shape[1], any(isinstance(law, str) for law in laws.values())
+    model = finite_model(laws, d=points.shape[1], h=h, support=support)
+    has_formula = any(isinstance(law, str) for law in laws.values())
     if has_formula and support is None and not in_unit_cube(points).all():
         raise InputError(
             "A formula is normalised on the unit cube unless you give a support, and this sample "
             "has points outside that cube. Say where it lives, as in support=[(-5, 5)]."
         )
-    return finite_model(laws, d=d, h=h, support=support).choose(sample)
+    return model.choose(sample)
 
 
 def finite_model(

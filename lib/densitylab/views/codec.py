@@ -92,13 +92,13 @@ def _decode[AnyView: View[Any]](
     view_type: type[AnyView], texts: Mapping[str, str]
 ) -> tuple[AnyView, list[_Fault]]:
     values, faults, settings = SimpleNamespace(), [], view_type.settings()
-    texts = view_type.implied(texts) | dict(texts)
+    implied = view_type.implied(texts)
     if (version := texts.get(VERSION_KEY, VERSION)) != VERSION:
         cause = f"This link has format {shortened(version)!r}: it needs a newer densitylab."
         remedy = f"It is read as format {VERSION}, which may be wrong."
         faults.append(_Fault(VERSION_KEY, "", cause, remedy))
     for name, setting in settings.items():
-        kind, value = setting.kind_in(values), setting.default_in(values)
+        kind, value = setting.kind_in(values), implied.get(name, setting.default_in(values))
         if name in texts:
             wanted = kind.parse(shortened(texts[name].strip(), kind.longest))
             try:
