@@ -2,7 +2,7 @@
 
 Any minor release may change these, so pyproject.toml caps the version. The scripts and style
 sheets in assets/ rely on the structure of its pages in the same way, and
-.streamlit/config.toml on two unlisted options.
+.streamlit/config.toml on one unlisted option.
 """
 
 import socket
