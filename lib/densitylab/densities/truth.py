@@ -120,8 +120,7 @@ class Truth:
         """
         n, source = whole_number("n", n, 0, MOST_POINTS), generator(rng)
         if self.sides:
-            low, high = self.box.low, self.box.high
-            return np.minimum(low + (high - low) * self.on_cube.sample(n, rng=source), high)
+            return self.box.stretched(self.on_cube.sample(n, rng=source))
         if self.domain == "cube" and self.is_separable:
             return self._by_inversion(source.random((n, self.d + 1)))
         if len(self.products) == 1:

@@ -73,6 +73,10 @@ class Box:
     def to_unit(self, points: Floats) -> Floats:
         return (points - self.low) / (self.high - self.low)
 
+    def stretched(self, points: Floats) -> Floats:
+        """The inverse of `to_unit`, as a new array that rounding never takes out of the box."""
+        return np.minimum(self.low + (self.high - self.low) * points, self.high, order="C")
+
     def from_unit(self, axis: int, x: Floats) -> Floats:
         return self.low[axis] + x * (self.high[axis] - self.low[axis])
 

@@ -73,15 +73,10 @@ def guarded[Result](call: Callable[..., Result], *arguments: Any) -> Result:
         raise InputError(f"It raised {cause}.") from error
 
 
-def _in_box(box: Box, points: Floats) -> Floats:
-    """A new array, so that a rival may do as it likes with it."""
-    return np.minimum(box.low + (box.high - box.low) * points, box.high, order="C")
-
-
 def _fit(estimator: Rival, box: Box, sample: Floats) -> OnCube:
     from scipy.stats import gaussian_kde
 
-    estimate: Any = estimator(_in_box(box, sample))
+    estimate: Any = estimator(box.stretched(sample))
     pdf, d = getattr(estimate, "pdf", estimate), sample.shape[1]
     if not callable(pdf):
         given = "nothing" if estimate is None else type(estimate).__name__
@@ -105,7 +100,7 @@ def _fit(estimator: Rival, box: Box, sample: Floats) -> OnCube:
 
 def _values(pdf: Callable[[Floats], Any], box: Box, points: Floats) -> Floats:
     """Not by `density_at`, whose refusals advise the caller and do not describe a rival."""
-    values = np.asarray(pdf(_in_box(box, points.clip(_INSIDE, 1 - _INSIDE))))
+    values = np.asarray(pdf(box.stretched(points.clip(_INSIDE, 1 - _INSIDE))))
     if values.dtype.kind not in "biuf":
         raise InputError("Its estimate gave something other than real numbers.")
     if values.size != len(points):

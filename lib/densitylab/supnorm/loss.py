@@ -57,7 +57,7 @@ def sup_error(estimate: Estimated, *, truth: Truth) -> Peak:
     box = truth.box
 
     def on_cube(points: Floats) -> Floats:
-        return box.volume * density_at(estimate, box.low + (box.high - box.low) * points)
+        return box.volume * density_at(estimate, box.stretched(points))
 
     scaled: Estimated = on_cube
     if isinstance(estimate, SupNormFit) and estimate.d == truth.d:  # it keeps its cells
