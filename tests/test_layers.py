@@ -23,7 +23,7 @@ REQUIRED = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"
 # Each imports only from those before it, so there can be no cycle.
 MATHEMATICS = [
     *("errors", "locations", "progress", "arrays", "montecarlo", "samples", "wavelets"),
-    *("densities", "supnorm", "wasserstein", "studies"),
+    *("densities", "supnorm", "wasserstein", "margins", "studies"),
 ]
 LAYERS = [*MATHEMATICS, "views", "export", "index", "lessons", "ui", "cli"]
 

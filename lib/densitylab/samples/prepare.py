@@ -60,6 +60,12 @@ class Box:
     def volume(self) -> float:
         return math.prod((self.high - self.low).tolist())
 
+    def require_computable(self) -> None:
+        if not 1e-290 < self.volume < 1e290:
+            raise InputError(
+                "The sample's range is too large or too small to compute with: rescale it."
+            )
+
     def contains(self, points: Floats) -> Flags:
         return all_in_row((self.low <= points) & (points <= self.high))
 
@@ -115,27 +121,15 @@ def prepare(
 
     The arguments are those of `fit_supnorm`.
     """
-    points, labels, notes = as_points("The sample", x), column_names(x), []
-    if isinstance(x, Sample):
-        notes, counts = list(x.notes), x.counts if counts is None else counts
-    if counts is not None:
-        points, labels, note = spelled_out(points, labels, counts)
-        notes.append(note)
+    points, labels, notes = sample_rows(x, counts)
     n, d = points.shape
-    if n < 2:
-        raise InputError(f"The sample has {counted(n, 'point')}, and an estimate needs at least 2.")
-    if d > n:
-        raise InputError(f"The sample has {n} rows and {d} columns: it needs one row per point.")
-    names = [f"Column {label!r}" for label in labels or range(1, d + 1)]
-    ends, periods = support_ends(support, d), _periods(period, d)
+    names = column_titles(labels, d)
+    ends, periods = support_ends(support, d), periods_of(period, d)
     axes = [_column(points, a, names[a], ends[a], periods[a]) for a in range(d)]
     low, high = np.transpose([axis.side for axis in axes])
     box = Box(low, high, tuple(length is not None for length in periods))
     notes += [note for axis in axes for note in axis.notes]
-    if not 1e-290 < box.volume < 1e290:
-        raise InputError(
-            "The sample's range is too large or too small to compute with: rescale it."
-        )
+    box.require_computable()
     unit = np.empty((n, d), order="F")
     for a, axis in enumerate(axes):
         np.subtract(axis.values, box.low[a], out=unit[:, a])
@@ -148,6 +142,29 @@ def prepare(
         outside = "1 point lies" if n - len(unit) == 1 else f"{n - len(unit):,} points lie"
         notes.append(f"{outside} outside the box, where the estimate is 0; all count in n.")
     return Prepared(unit, n, box, tuple(notes), tuple(axis.spread for axis in axes), labels)
+
+
+def sample_rows(
+    x: ArrayLike, counts: ArrayLike | Hashable = None
+) -> tuple[Floats, Names | None, list[str]]:
+    """A checked sample of shape (n, d), the names of its columns, and the notes so far."""
+    points, labels, notes = as_points("The sample", x), column_names(x), []
+    if isinstance(x, Sample):
+        notes, counts = list(x.notes), x.counts if counts is None else counts
+    if counts is not None:
+        points, labels, note = spelled_out(points, labels, counts)
+        notes.append(note)
+    n, d = points.shape
+    if n < 2:
+        raise InputError(f"The sample has {counted(n, 'point')}, and an estimate needs at least 2.")
+    if d > n:
+        raise InputError(f"The sample has {n} rows and {d} columns: it needs one row per point.")
+    return points, labels, notes
+
+
+def column_titles(labels: Names | None, d: int) -> list[str]:
+    """How a sentence that starts with a column calls it."""
+    return [f"Column {label!r}" for label in labels or range(1, d + 1)]
 
 
 def spelled_out(
@@ -208,7 +225,7 @@ def support_ends(support: Support, d: int) -> Floats:
     return ends
 
 
-def _periods(period: Period, d: int) -> list[float | None]:
+def periods_of(period: Period, d: int) -> list[float | None]:
     return [
         None if length is None else real_number("period", length, 0, strict=True)
         for length in per_axis("period", period, d)
@@ -227,6 +244,15 @@ def _column(points: Floats, axis: int, name: str, ends: Floats, period: float | 
     """One column with its rounding undone, its side of the box, and notes about it."""
     if period is None:
         return _on_a_line(points[:, axis], axis, name, ends, points.shape[1])
+    start = turn_start(name, ends, period)
+    x, limits = on_one_turn(points[:, axis], start, period)
+    column = _on_a_line(x, axis, name, limits, points.shape[1])
+    side = start, start + period
+    return column._replace(values=_wrapped(column.values, start, period), side=side)
+
+
+def turn_start(name: str, ends: Floats, period: float) -> float:
+    """Where the turn of a periodic column starts, given its support."""
     low, high = ends.tolist()
     start = low if math.isfinite(low) else high - period if math.isfinite(high) else 0.0
     if math.isfinite(high) and not math.isclose(high - start, period, rel_tol=1e-9):
@@ -234,7 +260,11 @@ def _column(points: Floats, axis: int, name: str, ends: Floats, period: float | 
             f"{name} has period {period:g}, so its support must be one whole turn, such as "
             f"({start:g}, {start + period:g})."
         )
-    x = points[:, axis]
+    return start
+
+
+def on_one_turn(x: Floats, start: float, period: float) -> tuple[Floats, Floats]:
+    """Angles within one turn that keeps any grid they lie on, and limits that leave them room."""
     least, most = float(x.min()), float(x.max())
     if most - least < period and (least < start or most > start + period):
         # One turn that starts elsewhere, as from −π to π. Wrapping it first would break its grid.
@@ -246,16 +276,15 @@ def _column(points: Floats, axis: int, name: str, ends: Floats, period: float | 
         if np.ptp(x) > period / 2 and np.isin(x, [x.min(), x.max()]).all():
             x = np.where(x == x.min(), x + period, x)  # two values are a step apart the short way
         turn = start + np.array([-period, 3 * period])  # room to spread a value across the seam
-    column = _on_a_line(x, axis, name, turn, points.shape[1])
-    side = start, start + period
-    return column._replace(values=_wrapped(column.values, start, period), side=side)
+    return x, turn
 
 
 def _wrapped(x: Floats, start: Floats | float, period: Floats | float) -> Floats:
     return start + (x - start) % period
 
 
-def _on_a_line(x: Floats, axis: int, name: str, ends: Floats, d: int) -> _Column:
+def checked_range(x: Floats, name: str) -> tuple[float, float]:
+    """The least and the greatest value of a column that can have a density."""
     least, most = float(x.min()), float(x.max())
     if most - least <= 4 * np.spacing(max(abs(least), abs(most))):
         raise InputError(
@@ -263,6 +292,11 @@ def _on_a_line(x: Floats, axis: int, name: str, ends: Floats, d: int) -> _Column
         )
     if max(-least, most) > 1e306:
         raise InputError(f"{name} has values too large to compute with: rescale it.")
+    return least, most
+
+
+def _on_a_line(x: Floats, axis: int, name: str, ends: Floats, d: int) -> _Column:
+    least, most = checked_range(x, name)
     ordered = np.sort(thinned(x))
     values, counts = distinct_values(ordered)
     step, notes = rounding_step(values, counts), []

@@ -1,0 +1,1 @@
+"""Our margins, which assume only independent rows. See docs/margins.md."""

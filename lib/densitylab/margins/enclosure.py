@@ -1,0 +1,147 @@
+"""The box that a margin speaks of, and the rows that may be counted in it.
+
+A mass too small to be sampled may lie anywhere, so no margin holds on the whole line. An end that
+the user does not give is put at the most extreme row, and that row is left out. Given those rows,
+the others are independent draws from the law inside the box. No row is trimmed, and none is moved.
+"""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from densitylab.arrays import Floats, Names, thinned
+from densitylab.errors import InputError
+from densitylab.samples.columns import Rounding, distinct_values, find_rounding, rounding_step
+from densitylab.samples.prepare import (
+    Box,
+    Period,
+    Support,
+    checked_range,
+    column_titles,
+    on_one_turn,
+    periods_of,
+    sample_rows,
+    support_ends,
+    turn_start,
+)
+
+_FEWEST_ON_A_GRID = 3
+"""Any two values lie on an even grid, so they are no sign of rounding."""
+
+
+@dataclass(frozen=True, eq=False)
+class Enclosure:
+    """A sample as it was recorded, in the data's units, without the rows that chose its box.
+
+    Attributes:
+        points: The other rows that lie in the box, of shape (m, d).
+        n: How many rows a share is taken of: those, and any outside a given support.
+        rows: The size of the whole sample.
+        box: It holds the rows' rounding intervals too. A periodic side is one whole turn, which
+            starts where a rounding interval does.
+        chosen_ends: How many of the box's 2d ends were taken from the data.
+        roundings: For each axis, where each of `points` may have been before it was rounded, or
+            None if the column shows no rounding.
+    """
+
+    points: Floats
+    n: int
+    rows: int
+    box: Box
+    chosen_ends: int
+    roundings: tuple[Rounding | None, ...]
+    columns: Names | None
+    notes: tuple[str, ...]
+
+    def mass_beyond(self, alpha: float) -> float:
+        """With probability 1 − alpha, the k chosen ends cut off at most this much of the law.
+
+        As for a tolerance region, that mass is at most Beta(k, rows − k + 1) in distribution.
+        """
+        from scipy.special import betaincinv
+
+        k = min(self.chosen_ends, self.rows)
+        return float(betaincinv(k, self.rows - k + 1, 1 - alpha)) if k else 0.0
+
+
+def enclose(
+    x: ArrayLike,
+    support: Support = None,
+    *,
+    period: Period = None,
+    counts: ArrayLike | Hashable = None,
+) -> Enclosure:
+    """In time linear in the sample's size. The arguments are those of `fit_supnorm`."""
+    points, labels, notes = sample_rows(x, counts)
+    rows, d = points.shape
+    ends, periods = support_ends(support, d), periods_of(period, d)
+    sides = list(map(_side, points.T, column_titles(labels, d), ends, periods, strict=True))
+    low, high = np.transpose([side.ends for side in sides])
+    box = Box(low, high, tuple(length is not None for length in periods))
+    points = np.column_stack([side.values for side in sides])
+    if not (inside := box.contains(points)).any() or (low >= high).any():
+        raise InputError("No point of the sample lies inside the support: check its limits.")
+    box.require_computable()
+    faces = [row for side in sides for row in side.faces]
+    inside[faces] = False
+    roundings = tuple(side.rounding and _of_rows(side.rounding, inside) for side in sides)
+    n = rows - len(set(faces))
+    return Enclosure(points[inside], n, rows, box, len(faces), roundings, labels, tuple(notes))
+
+
+class _Side(NamedTuple):
+    values: Floats
+    ends: tuple[float, float]
+    faces: list[int]
+    """For each end that the data chose, the row that lies on it."""
+    rounding: Rounding | None
+
+
+def _side(x: Floats, name: str, ends: Floats, period: float | None) -> _Side:
+    if period is not None:
+        return _turn(x, name, turn_start(name, ends, period), period)
+    checked_range(x, name)
+    rounding = _rounding(x, ends)
+    starts, stops = (rounding.starts, rounding.ends) if rounding else (x, x)
+    (low, high), faces = ends.tolist(), []
+    # Files are often sorted. Among tied rows, the one that is left out must not depend on that.
+    if math.isinf(low):
+        faces.append(_any_of(x == x.min()))
+        low = float(starts[faces[-1]])
+    if math.isinf(high):
+        faces.append(_any_of(x == x.max()))
+        high = float(stops[faces[-1]])
+    if rounding:
+        rounding = rounding._replace(starts=starts.clip(min=low), ends=stops.clip(max=high))
+    return _Side(x, (low, high), faces, rounding)
+
+
+def _turn(x: Floats, name: str, start: float, period: float) -> _Side:
+    x, limits = on_one_turn(x, start, period)
+    checked_range(x, name)
+    if rounding := _rounding(x, limits):
+        past = (start - rounding.starts) % period  # how far into each interval the turn starts
+        start -= float(past[past < rounding.ends - rounding.starts].max(initial=0))
+    shift = period * np.floor((x - start) / period)
+    if rounding:
+        rounding = rounding._replace(starts=rounding.starts - shift, ends=rounding.ends - shift)
+    return _Side((x - shift).clip(start, start + period), (start, start + period), [], rounding)
+
+
+def _rounding(x: Floats, limits: Floats) -> Rounding | None:
+    values, counts = distinct_values(np.sort(thinned(x)))
+    if len(values) < _FEWEST_ON_A_GRID:
+        return None
+    return find_rounding(x, values, counts, rounding_step(values, counts), limits)
+
+
+def _any_of(tied: np.ndarray) -> int:
+    return int(np.random.default_rng(0).choice(np.flatnonzero(tied)))
+
+
+def _of_rows(rounding: Rounding, kept: np.ndarray) -> Rounding:
+    return rounding._replace(starts=rounding.starts[kept], ends=rounding.ends[kept])
