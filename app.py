@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from densitylab.locations import ASSETS
 from densitylab.ui import link
 from densitylab.ui.contents import SECTIONS
-from densitylab.ui.internals import stay_offline
+from densitylab.ui.internals import page_routes, stay_offline
 from densitylab.ui.scenes import SCENE_ROUTE
 from densitylab.ui.served import FILE_ROUTE
 from densitylab.ui.traffic import serving
@@ -36,5 +36,6 @@ stay_offline()
 # What is imported stays, so a full collection need not halt every visitor to look through it.
 gc.freeze()
 
+addresses = ["", *(entry.address for entries in SECTIONS.values() for entry in entries)]
 # As a plain script, a deep link to a cold server would run the file in pages/ without this one.
-app = st.App(main, routes=[FILE_ROUTE, SCENE_ROUTE])
+app = st.App(main, routes=[FILE_ROUTE, SCENE_ROUTE, *page_routes(addresses)])

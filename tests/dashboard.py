@@ -79,6 +79,14 @@ def launch_chromium(playwright):
     return playwright.chromium.launch(executable_path=next(filter(None, found), None), args=_QUIET)
 
 
+def until(page, condition, seconds=120):
+    """Wait for what only Python can see, while the page's events go on being handled."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "What the test waited for did not happen."
+        page.wait_for_timeout(50)
+
+
 def settle(page):
     """Wait until the script has run to its end and a chart is drawn."""
     page.wait_for_selector(f"{CHART}, [data-testid=stException]")
@@ -88,10 +96,11 @@ def settle(page):
 def at_rest(page):
     """Wait until the script has ended, and all that it sent is drawn at its final size."""
     page.wait_for_function(AT_REST, polling=50, timeout=120_000)
-    page.evaluate(
+    page.wait_for_function(  # unlike `evaluate`, it has a time limit
         """() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))
         .then(() => Promise.all([...document.querySelectorAll('.dl-chart')].map(c => c.drawing)))
-        .then(() => null)"""
+        .then(() => true)""",
+        timeout=120_000,
     )
 
 

@@ -9,7 +9,7 @@ from densitylab.ui.contents import SECTIONS
 PATIENCE = 30_000
 NAMES = {entry.address: entry.name for section in SECTIONS.values() for entry in section}
 TRAVEL = """address => new Promise(begun => {
-    const watch = new MutationObserver(() => (watch.disconnect(), begun()));
+    const watch = new MutationObserver(() => (watch.disconnect(), begun(true)));
     const state = { attributeFilter: ['data-test-script-state'] };
     watch.observe(document.querySelector('.stApp'), state);
     History.prototype.pushState.call(history, {}, '', address);
@@ -69,7 +69,7 @@ def visit(page, address):
     def show(link, width=1280, height=720):
         page.set_viewport_size({"width": width, "height": height})
         if page.evaluate("window.visitedAt") == [address, width]:
-            page.evaluate(TRAVEL, f"{address}/{link}")
+            page.wait_for_function(TRAVEL, arg=f"{address}/{link}")
         else:
             page.goto(f"{address}/{link}")
             page.evaluate("at => { window.visitedAt = at }", [address, width])

@@ -4,7 +4,17 @@ import re
 
 from playwright.sync_api import expect
 
-from dashboard import at_rest, box_of, choose, open_by_menu, server, settle, slider, summary_of
+from dashboard import (
+    at_rest,
+    box_of,
+    choose,
+    open_by_menu,
+    server,
+    settle,
+    slider,
+    summary_of,
+    until,
+)
 from densitylab.views.codec import decode, split_link
 from densitylab.views.supnorm.duel import Duel
 from densitylab.views.supnorm.estimator import Estimator
@@ -91,8 +101,7 @@ def test_clicks_that_come_before_any_reply_all_count(page, address):
     for click in (again, lambda: choose(tab, "Polynomial degree", "0"), again):
         count = len(replies)
         click()
-        while len(replies) < count + 10:
-            tab.wait_for_timeout(20)
+        until(tab, lambda wanted=count + 10: len(replies) >= wanted)
     holding.clear()
     for message in replies:
         sockets[0].send(message)

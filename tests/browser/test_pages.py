@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from dashboard import CHART, IDLE, box_of, choose, command_after, settle, summary_of
+from dashboard import CHART, IDLE, box_of, choose, command_after, settle, summary_of, until
 from densitylab.ui.contents import SECTIONS
 from densitylab.ui.served import FOLDER
 from densitylab.views.registry import VIEWS
@@ -154,6 +154,11 @@ def run(view, real=Estimator.run):
 
 Estimator.run = run
 """
+REDRAWS_IN_A_SECOND = """node => new Promise(done => {
+    let count = 0;
+    new MutationObserver(() => count++).observe(node, { childList: true, subtree: true });
+    setTimeout(() => done(count), 1000);
+})"""
 
 
 def test_a_long_computation_shows_its_progress_and_ends_with_a_change(page, own_server, tmp_path):
@@ -164,14 +169,12 @@ def test_a_long_computation_shows_its_progress_and_ends_with_a_change(page, own_
         expect(page.get_by_role("progressbar")).to_have_count(1)
         expect(page.get_by_test_id("stStatusWidgetRunningIcon")).to_be_attached()
         expect(page.get_by_role("button", name="Stop")).to_have_count(0)
+        assert page.get_by_test_id("stStatusWidgetRunningIcon").evaluate(REDRAWS_IN_A_SECOND) == 0
         choose(page, "Polynomial degree", "0")
         expect(page.locator(".dl-summary")).to_have_text(summary_of(Estimator(degree=0)))
         expect(page.get_by_role("progressbar")).to_have_count(0)
         settle(page)
-        for _ in range(300):
-            if not ended.exists():
-                page.wait_for_timeout(100)
-        assert ended.exists()
+        until(page, ended.exists, seconds=30)
 
 
 def test_a_stopped_study_says_so_and_can_go_on(page, address):

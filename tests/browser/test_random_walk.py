@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import TimeoutError as Unequal
 
-from dashboard import AT_REST, at_rest, drag, hold, open_by_menu
+from dashboard import AT_REST, at_rest, drag, hold, open_by_menu, until
 from densitylab.ui.contents import SECTIONS
 from densitylab.views.base import Study
 from densitylab.views.registry import VIEWS
@@ -56,10 +56,13 @@ CONTROLS = {
 def screen(page):
     """The screen, once any study has ended and it has stayed the same for a moment."""
     seen = [None]
-    while len(seen) < 3 or seen[-1] != seen[-2] or "So far: " in seen[-1]:
+
+    def is_still():
         at_rest(page)
         seen.append(page.evaluate(SCREEN))
-        page.wait_for_timeout(60)
+        return seen[-1] == seen[-2] and "So far: " not in seen[-1]
+
+    until(page, is_still, seconds=300)
     return seen[-1]
 
 

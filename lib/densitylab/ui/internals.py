@@ -6,13 +6,39 @@ sheets in assets/ rely on the structure of its pages in the same way, and
 """
 
 import socket
+from collections.abc import Iterable
+from pathlib import Path
 
-from streamlit import net_util
+from starlette.responses import HTMLResponse
+from starlette.routing import Route
+from streamlit import config, file_util, net_util
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
 
 from densitylab.errors import InputError
 from densitylab.locations import APP_ROOT
+
+_NO_TICKING = """<script>{
+  const repeat = setInterval;
+  window.setInterval = (call, pause, ...rest) => (pause === 200 ? 0 : repeat(call, pause, ...rest));
+}</script>"""
+"""Streamlit's running figure, which our style hides, is all that it redraws every 200 ms."""
+
+
+def page_routes(addresses: Iterable[str]) -> list[Route]:
+    """Serve Streamlit's own page at these addresses, with its running figure held still.
+
+    A browser mounts controls and style only in a pause between redraws. A slow one would find no
+    such pause during a long first computation, and leave the visitor no way to change the settings.
+    """
+    page = Path(file_util.get_static_dir(), "index.html").read_text("utf-8")
+    still = page.replace("<head>", f"<head>{_NO_TICKING}")
+    base = f"/{config.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+    async def answer(_: object) -> HTMLResponse:
+        return HTMLResponse(still, headers={"Cache-Control": "no-cache"})
+
+    return [Route(f"{base}/{address}", answer) for address in addresses]
 
 
 def serve(address: str, port: int | None, *, open_browser: bool) -> None:
