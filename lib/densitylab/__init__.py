@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from densitylab.densities import Truth, density, known_density
 from densitylab.errors import InputError
+from densitylab.margins import Band, band
 from densitylab.samples import Sample, read_sample
 from densitylab.studies.comparison import compare
 from densitylab.supnorm import SupNormFit, fit_supnorm, sup_error
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 __version__ = "0.4.0"
 
 __all__ = [
+    "Band",
     "ConfidenceSet",
     "InputError",
     "Moment",
@@ -42,6 +44,7 @@ __all__ = [
     "SupNormFit",
     "Truth",
     "adaptation_limit",
+    "band",
     "box_recipe",
     "choose_among",
     "compare",

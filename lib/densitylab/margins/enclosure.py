@@ -67,6 +67,17 @@ class Enclosure:
         k = min(self.chosen_ends, self.rows)
         return float(betaincinv(k, self.rows - k + 1, 1 - alpha)) if k else 0.0
 
+    def about(self, alpha: float) -> tuple[str, ...]:
+        """If the data chose an end, the sentence that says what law a margin is about."""
+        if not self.chosen_ends:
+            return ()
+        most = math.ceil(1000 * self.mass_beyond(alpha)) / 10
+        return (
+            "The support is not known in full, so this is about the law inside the box that the "
+            f"most extreme rows span. With {100 * (1 - alpha):.6g}% confidence, at most {most:g}% "
+            "of the population lies beyond them.",
+        )
+
 
 def enclose(
     x: ArrayLike,
