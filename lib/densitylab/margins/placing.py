@@ -1,0 +1,67 @@
+"""Where each row may have been before it was recorded, on a line that suits its rounding."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from densitylab.arrays import Floats
+from densitylab.margins.enclosure import Enclosure
+from densitylab.margins.slopes import Placed
+from densitylab.samples.columns import atom, distinct_values, rounding_step
+
+_SLACK = 0.1
+"""A value this many steps off a grid is on it, as sixtieths written to three decimals are."""
+
+
+class Placing(NamedTuple):
+    """The place t of `rows` is the value `origin + unit * t`."""
+
+    rows: Placed
+    origin: float
+    unit: float
+    notes: list[str]
+
+
+def place(sample: Enclosure) -> Placing:
+    """Even rounding steps become the stretches between whole numbers."""
+    x, (rounding,) = sample.points[:, 0], sample.roundings
+    low, high = float(sample.box.low[0]), float(sample.box.high[0])
+    (periodic,) = sample.box.periodic
+    # Both ends are edges of cells, and the one nearer 0 costs the rows fewer digits.
+    origin, unit = low if periodic else min(low, high, key=abs), high - low
+    if not len(x):
+        return Placing(Placed(x, x, x, 1.0 if periodic else math.inf), origin, unit, [])
+    values, counts = distinct_values(np.sort(x))
+    atoms, notes = _atoms(values, counts), []
+    starts, ends = (rounding.starts, rounding.ends) if rounding else (x, x)
+    step = rounding and _even_step(ends - starts)
+    if step:
+        whole = np.isclose(ends - starts, step, rtol=1e-3, atol=0)
+        edge = float(starts[whole][abs(x[whole] - values[counts.argmax()]).argmin()])
+        origin, unit = edge - step * (math.ceil((edge - low) / step - _SLACK) % 2**32), step
+    starts, ends = (starts - origin) / unit, (ends - origin) / unit
+    turn = (high - low) / unit if periodic else math.inf
+    if step:
+        starts, ends, turn = _snapped(starts), _snapped(ends), float(_snapped(np.array(turn)))
+    if rounding:
+        notes.append(f"The values are rounded to {rounding.steps}, so no finer peak is sought.")
+    notes += [f"The atom at {value:.15g} is not counted as a peak." for value in atoms]
+    rows = Placed(np.sort(starts), np.sort(ends), (atoms - origin) / unit, turn)
+    return Placing(rows, origin, unit, notes)
+
+
+def _atoms(values: Floats, counts: Floats) -> Floats:
+    found = atom(values, counts, rounding_step(values, counts))
+    return np.array([found[0]] if found else [])
+
+
+def _even_step(lengths: Floats) -> float | None:
+    """The length of the rounding intervals, if they have one. The support may cut some short."""
+    step = float(np.quantile(lengths, 0.9, method="higher"))
+    return step if lengths.max() <= 1.001 * step else None
+
+
+def _snapped(places: Floats) -> Floats:
+    nearest = places.round()
+    return np.where(np.isclose(places, nearest, rtol=0, atol=_SLACK), nearest, places)
