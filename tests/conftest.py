@@ -1,6 +1,8 @@
 import gc
 import os
+import sys
 
+import pytest
 from hypothesis import settings
 
 # There is a worker on each core already, so more threads would only spin. Servers inherit this.
@@ -12,3 +14,11 @@ settings.load_profile("quick")
 
 def pytest_collection_finish():
     gc.freeze()  # What is imported stays, so no collection need look through it again.
+
+
+@pytest.fixture
+def forgetting_rivals(tmp_path, monkeypatch):
+    """Work in an empty folder. Rivals that are offered there, and their path, end with the test."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr("densitylab.studies.offered._offered", {})

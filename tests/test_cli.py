@@ -114,8 +114,7 @@ def test_fit_and_render_take_the_option_that_a_refusal_names(tmp_path, monkeypat
     assert Path("fit.csv").read_bytes() == Path("link.csv").read_bytes()
 
 
-def test_a_rival_from_the_command_line_is_in_the_command_that_a_page_gives(folder, monkeypatch):
-    monkeypatch.setattr(offered, "_offered", {})
+def test_a_rival_from_the_command_line_is_in_the_command_that_a_page_gives(forgetting_rivals):
     Path("mine.py").write_text("def flat(sample):\n    return lambda x: 1 + 0 * x\n")
     small = ["n=100", "samples=2", "peers=none", "sizes=1"]
     main(["render", "compare", "--rival", "Method B=mine.py:flat", *small, "-o", "first.csv"])

@@ -10,7 +10,6 @@ import pytest
 
 from densitylab.cli import main
 from densitylab.export.chrome import has_chrome
-from densitylab.studies import offered
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -41,10 +40,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(not (has_chrome() and shutil.which("pdflatex")), reason="needs Chrome and TeX")
-def test_the_referee_gets_a_report_from_python_and_from_the_command(tmp_path, monkeypatch):
+def test_the_referee_gets_a_report_from_python_and_from_the_command(forgetting_rivals):
     page, files = ROOT / "docs" / "refereeing.md", [Path("check.tex"), Path("errors.tex")]
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(offered, "_offered", {})
     run_examples(page)
     figure, table = written = [file.read_text("utf-8") for file in files]
     assert "(b) Error against sample size" in figure

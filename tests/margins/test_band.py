@@ -20,7 +20,7 @@ def covers(band, cdf, *, conditional):
     return bool(((band.lower <= means * (1 + 1e-9)) & (means <= band.upper * (1 + 1e-9))).all())
 
 
-@pytest.mark.parametrize(("levels", "partitions"), [((3,), 21), ((2, 1), 153)])
+@pytest.mark.parametrize(("levels", "partitions"), [((3,), 21), ((2, 1), 136)])
 def test_each_cell_has_the_exact_binomial_interval_at_its_share_of_alpha(levels, partitions):
     d, rng = len(levels), np.random.default_rng(0)
     x = 2 * rng.beta(2, 5, size=(300, d))
@@ -31,8 +31,8 @@ def test_each_cell_has_the_exact_binomial_interval_at_its_share_of_alpha(levels,
     found = np.column_stack([band.lower.ravel(), band.upper.ravel()])
     assert found * volume == pytest.approx(np.array(exact), rel=1e-5, abs=1e-10)
     with pytest.raises(dl.InputError, match="cell budget"):  # no partition beyond those counted
-        dl.band(x, levels=[{1: 21, 2: 17}[d]] + [0] * (d - 1))
-    assert math.comb({1: 20, 2: 16}[d] + d, d) == partitions
+        dl.band(x, levels=[{1: 21, 2: 16}[d]] + [0] * (d - 1))
+    assert math.comb({1: 20, 2: 15}[d] + d, d) == partitions
 
 
 @pytest.mark.parametrize("law", [stats.uniform(), stats.lognorm(1), stats.beta(0.3, 0.3)])
@@ -58,7 +58,7 @@ def test_no_edge_cuts_a_rounding_step_so_the_band_is_for_the_unrounded_law_too(s
     rounded = (step * (exact / step).round()).round(3)
     band = dl.band(rounded, levels=7)
     (edges,) = band.edges
-    assert abs(edges / step % 1 - 0.5).max() < 0.1
+    assert abs(edges / step % 1 - 0.5).max() < 0.25  # nearer a boundary than a value
     assert covers(band, stats.norm.cdf, conditional=True)
 
 

@@ -224,10 +224,7 @@ def test_bad_input_is_refused_in_words(rivals, options, said):
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr(offered, "_offered", {})
+def folder(tmp_path, forgetting_rivals):
     (tmp_path / "mine.py").write_text("import scipy.stats\nfit = lambda x: scipy.stats.norm()\n")
     (tmp_path / "faulty.py").write_text("def fit(:\n")
 

@@ -1,5 +1,3 @@
-import sys
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -154,10 +152,7 @@ def test_a_rivals_name_and_error_stay_text_and_reach_the_caption():
 
 
 @pytest.fixture
-def mine(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr(offered, "_offered", {})
+def mine(tmp_path, forgetting_rivals):
     (tmp_path / "mine.py").write_text("open('ran', 'w').close()\nfit = lambda x: lambda p: p\n")
     return tmp_path
 
