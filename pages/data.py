@@ -26,9 +26,10 @@ def controls() -> None:
         control(view, "position")
     control(view, "confidence")
     if view.confidence:
-        for name in ("r", "B", "M", "alpha", "radius", "split"):
+        for name in ("r", "B", "M", "radius", "split"):
             control(view, name)
     with st.expander("More settings", key="more"):
+        control(view, "alpha")
         control(view, "degree")
         control(view, "period")
         support_controls(view)
@@ -48,12 +49,14 @@ if not buttons:
 with framed(view, own.complaints, partial(source, own), buttons, partial(refuse, own)) as page:
     if "averaged" in page.pictures:
         page.side_by_side("cells", "averaged")
-        if "confidence" in page.pictures:
-            page.picture("confidence")
-    elif "confidence" in page.pictures:
-        page.side_by_side("cells", "confidence", widths=(3, 2))
+    elif "radii" in page.pictures:
+        page.side_by_side("cells", "radii", widths=(5, 2))
     else:
         page.picture("cells")
-    page.further("criterion")
+    if {"averaged", "radii"} <= set(page.pictures):
+        page.side_by_side("confidence", "radii", widths=(5, 2))
+    elif "confidence" in page.pictures:
+        page.picture("confidence")
+    page.further("band", "criterion")
     download("The estimates on a grid (CSV)", view, page.result, "csv", None)
     how_it_is_read(own)

@@ -2,9 +2,10 @@ from densitylab.ui import link
 from densitylab.ui.page import view_page
 from densitylab.views.supnorm.estimator import Estimator
 
-with view_page(
-    Estimator, "density", "formula", "method", "degree", "through_worst", "section", "position"
-) as page:
+FIT = ("density", "formula", "method", "degree")
+BAND = ("band", "promised", "L")
+
+with view_page(Estimator, *FIT, *BAND, "through_worst", "section", "position") as page:
     if "overview" in page.pictures:
         page.picture("overview", turn=lambda eye: link.choose(page.view, "eye", tuple(eye)))
         page.picture("curves")

@@ -9,9 +9,9 @@ from densitylab.export.latex import to_latex
 from densitylab.export.numbers import picture_table
 from densitylab.views.codec import decode, decode_exactly, split_link
 from densitylab.views.data import Data
-from densitylab.views.data.view import example_table
 from densitylab.views.registry import VIEWS
 from densitylab.views.supnorm.duel.view import STEPS
+from densitylab.views.table_fits import example_table
 from densitylab.views.words import plain_label
 
 SCREEN_WORDS = re.compile(

@@ -60,7 +60,7 @@ def test_a_part_of_the_criteria_equals_that_part_of_the_scoreboard(rng, monkeypa
     view = uploaded(*rng.normal(size=(d, 200)))
     fits = (result := view.run()).fits
     windows = sum(candidate.model.window_count for candidate in fits.tournament.candidates)
-    monkeypatch.setattr("densitylab.views.data.view._MOST_VISITS", 5 * windows)
+    monkeypatch.setattr("densitylab.views.table_fits._MOST_VISITS", 5 * windows)
     board = dyadic_tournament(fits.sample.points, 200, (1,) * d, "calibrated").scoreboard()
     levels = [candidate.model.levels for candidate in board.candidates]
     full = dict(zip(levels, board.criteria() / fits.sample.box.volume, strict=True))

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from densitylab.arrays import Floats, Ints, Names, frozen
 from densitylab.errors import InputError, brief, per_axis, real_number, whole_number
 from densitylab.margins.enclosure import Enclosure, enclose
+from densitylab.samples.atoms import Atom, atom_rows
 from densitylab.samples.columns import Rounding
 from densitylab.samples.prepare import Period, Support
 from densitylab.supnorm.partitions import depth_limit, dyadic_tournament
@@ -73,10 +74,13 @@ class Band:
         """The (low, high) of the box on each axis."""
         return tuple((float(along[0]), float(along[-1])) for along in self.edges)
 
+    def cells(self, grid: Sequence[Floats]) -> tuple[Ints, ...]:
+        """The index of the nearest cell, on the product of one array of coordinates per axis."""
+        return np.ix_(*map(_cell_of, grid, self.edges, strict=True))
+
     def on_grid(self, grid: Sequence[Floats]) -> tuple[Floats, Floats]:
         """Both bounds on the product of one array of coordinates per axis: 0 outside the box."""
-        axes = list(zip(self.edges, grid, strict=True))
-        cells = np.ix_(*(_cell_of(x, edges) for edges, x in axes))
+        cells, axes = self.cells(grid), zip(self.edges, grid, strict=True)
         inside = reduce(np.multiply.outer, [(e[0] <= x) & (x <= e[-1]) for e, x in axes])
         return self.lower[cells] * inside, self.upper[cells] * inside
 
@@ -91,6 +95,7 @@ def band(
     levels: int | Sequence[int] | None = None,
     smoothness: float | None = None,
     constant: float | None = None,
+    without: Sequence[Atom] = (),
 ) -> Band:
     """A confidence band for the density's mean on each cell. It is ours, and in neither paper.
 
@@ -111,6 +116,8 @@ def band(
         smoothness: An r up to 1 for which you promise that |f(x) − f(y)| ≤ L·|x − y|^r in the box.
             The band is then for the density f itself, and wider by L × (a cell's diameter)^r.
         constant: That L, in the data's units.
+        without: Atoms, such as a fit's, which are then taken as known. Their values are left out of
+            every cell, and their rows still count in n. By default a cell's mean includes them.
 
     Examples:
         >>> x = np.random.default_rng(0).beta(2, 1, size=10_000)
@@ -126,7 +133,7 @@ def band(
         constant = real_number("constant", constant, 0)
         if smoothness > 1:
             raise InputError(f"The band can use a smoothness of at most 1, not {smoothness:g}.")
-    sample = enclose(x, support, period=period, counts=counts)
+    sample = enclose(x, support, period=period, counts=counts, without=without)
     if levels is not None:
         partitions: Iterable[Levels] = [_checked(levels, len(sample.box.low))]
     else:
@@ -174,14 +181,17 @@ def clopper_pearson(counts: Ints, n: int, alpha: float) -> tuple[Floats, Floats]
 
 
 def _selected(sample: Enclosure) -> Levels:
-    """The winner among histograms. Any choice is valid, so rounded values may be spread for it."""
+    """The winner among histograms. Any choice is valid, so it is made on a tidied sample."""
     points, d = sample.points.copy(order="F"), len(sample.box.low)
     if len(points) < 2:
         return (0,) * d
+    spread_out = np.ones(len(points), bool)
     for axis, rounding in enumerate(sample.roundings):
+        for rows in atom_rows(points[:, axis]).values():
+            spread_out[rows] = False
         if rounding:
             points[:, axis] = np.random.default_rng(axis).uniform(rounding.starts, rounding.ends)
-    unit = sample.box.to_unit(points).clip(0, 1)
+    unit = sample.box.to_unit(points[spread_out] if spread_out.any() else points).clip(0, 1)
     levels = dyadic_tournament(unit, sample.n, (0,) * d, "calibrated").winner().model.levels
     return levels if d > 1 else (max(levels[0], _LEAST_LEVEL),)
 

@@ -6,7 +6,7 @@ the others are independent draws from the law inside the box. No row is trimmed,
 """
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from densitylab.arrays import Floats, Names, thinned
 from densitylab.errors import InputError
+from densitylab.samples.atoms import Atom
 from densitylab.samples.columns import Rounding, distinct_values, find_rounding, rounding_step
 from densitylab.samples.prepare import (
     Box,
@@ -39,7 +40,8 @@ class Enclosure:
 
     Attributes:
         points: The other rows that lie in the box, of shape (m, d).
-        n: How many rows a share is taken of: those, and any outside a given support.
+        n: How many rows a share is taken of: those, any outside a given support, and any
+            of the atoms that were set apart.
         rows: The size of the whole sample.
         box: It holds the rows' rounding intervals too. A periodic side is one whole turn, which
             starts where a rounding interval does.
@@ -85,11 +87,13 @@ def enclose(
     *,
     period: Period = None,
     counts: ArrayLike | Hashable = None,
+    without: Sequence[Atom] = (),
 ) -> Enclosure:
-    """In time linear in the sample's size. The arguments are those of `fit_supnorm`."""
+    """In time linear in the sample's size. The arguments are those of `band`."""
     points, labels, notes = sample_rows(x, counts)
     rows, d = points.shape
     ends, periods = support_ends(support, d), periods_of(period, d)
+    points = _apart_from(without, points, periods)
     sides = list(map(_side, points.T, column_titles(labels, d), ends, periods, strict=True))
     low, high = np.transpose([side.ends for side in sides])
     box = Box(low, high, tuple(length is not None for length in periods))
@@ -102,6 +106,20 @@ def enclose(
     roundings = tuple(side.rounding and _of_rows(side.rounding, inside) for side in sides)
     n = rows - len(set(faces))
     return Enclosure(points[inside], n, rows, box, len(faces), roundings, labels, tuple(notes))
+
+
+def _apart_from(atoms: Sequence[Atom], points: Floats, periods: list[float | None]) -> Floats:
+    for atom in atoms:
+        if not isinstance(atom, Atom) or atom.axis not in range(len(periods)):
+            raise InputError(f"without must hold the atoms of a fit to this sample, not {atom!r}.")
+        x, period = points[:, atom.axis], periods[atom.axis]
+        away = abs(x - atom.value)
+        if period is not None:
+            away = np.minimum(away % period, -away % period)
+        points = points[away > 8 * np.spacing(np.maximum(abs(x), period or 0))]
+    if not len(points):
+        raise InputError("Every row belongs to an atom, so no density is left to bound.")
+    return points
 
 
 class _Side(NamedTuple):

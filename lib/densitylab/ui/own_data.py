@@ -20,7 +20,8 @@ from densitylab.ui.own_files import OwnFile, file_controls, own_file
 from densitylab.ui.own_reading import ask, reading_panel
 from densitylab.ui.text import plain
 from densitylab.views.codec import decode
-from densitylab.views.data.view import AXES, Data, example_table
+from densitylab.views.data.view import AXES, Data
+from densitylab.views.table_fits import example_table
 
 _PICKED = (*AXES, "counts")
 

@@ -1,44 +1,32 @@
-"""The settings of the `data` view, the fits that they ask for, and its words."""
+"""The settings of the `data` view, and its words."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from functools import cache, cached_property, partial
-from html import escape
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
-from densitylab.arrays import Floats, mesh
+from densitylab.arrays import mesh
 from densitylab.errors import InputError, listed
-from densitylab.samples.prepare import Prepared, TooSpreadOut, prepare
-from densitylab.samples.read import choose_columns, counts_column, default_columns
-from densitylab.samples.reading.columns import Column
+from densitylab.samples.read import counts_column, default_columns
 from densitylab.samples.reading.options import OPTIONS, Reading
 from densitylab.samples.table import Table
-from densitylab.supnorm.fit import SupNormFit, fit_prepared
-from densitylab.supnorm.tournament import Tournament
 from densitylab.views.base import Picture, Standing, View
-from densitylab.views.data.figures import Margin, criterion_picture, estimate_pictures
+from densitylab.views.data import figures
 from densitylab.views.deferred import DeferredPictures
+from densitylab.views.margins import BAND_STANDING, level
 from densitylab.views.settings import SEED, Choice, Flag, FreeText, Limits, Number, Setting
-from densitylab.views.supnorm.criterion import Levels
-from densitylab.views.supnorm.fitted import KEPT_POINTS, Backdrop
-from densitylab.views.supnorm.sampled import DATASETS, DEGREE, load
+from densitylab.views.supnorm.sampled import DEGREE
+from densitylab.views.table_fits import Fits, Margins, Request, example_table, fits_of, margins_of
+from densitylab.views.table_set import AssumedSet, in_units
 from densitylab.views.wasserstein.stated import NO_GUARANTEE, advice, stop_from, stops
-from densitylab.views.words import cells, number, position
+from densitylab.views.words import cells, number
 from densitylab.wasserstein.assumptions import Conflict
 from densitylab.wasserstein.confidence import LEAST_POINTS, confidence_set
-
-EXAMPLE = "gapminder"
-
-_NO_AVERAGE = (
-    "There is no averaged estimate: the data lie in groups too far apart for its cells to resolve."
-)
-_MOST_VISITS = 45_000_000
-"""For the picture of the criterion: each partition in it visits the windows of all the others."""
 
 AXES = ("x", "y", "z")
 SUPPORTS = tuple(f"{axis}_support" for axis in AXES)
@@ -46,107 +34,17 @@ _PERIODS = {"no": None, "radians": math.tau, "degrees": 360.0, "hours": 24.0, "t
 _GRID_SIDES = {1: (512, 2**18), 2: (128, 512), 3: (32, 64)}
 """By dimension, the fewest and the most points along an axis of the table's grid."""
 
+_SPELLED = ("two", "three", "four", "five", "six", "seven", "eight", "nine")
+_NO_ASSUMPTION = "Ours, in neither paper. It holds at every n if the rows are independent."
+
 _COLUMN = Setting("Column", FreeText(), "A column of numbers, by its name in the file.")
 _SUPPORT = Setting("Support", Limits(), "The ends between which the column is known to lie.")
 
 
-class Request(NamedTuple):
-    columns: tuple[str, ...]
-    support: tuple[tuple[float, ...], ...]
-    """For each column its two ends, or nothing."""
-    period: float | None
-    counts: str
-    degree: int
-
-
-@dataclass(frozen=True, eq=False)
-class Fits:
-    columns: tuple[str, ...]
-    sample: Prepared
-    backdrop: Backdrop
-    notes: tuple[str, ...]
-    partition: SupNormFit
-    averaged: SupNormFit | None
-    """None if the data are too spread out for its smaller cell budget."""
-    unit: str
-    """What the sample is made of: "rows", or "points" that a column of counts stands for."""
-
-    @property
-    def estimates(self) -> list[SupNormFit]:
-        return [self.partition, *filter(None, [self.averaged])]
-
-    @property
-    def levels(self) -> Levels:
-        return self.partition.candidate.model.levels
-
-    @property
-    def tournament(self) -> Tournament:
-        assert self.partition.tournament is not None
-        return self.partition.tournament
-
-    def coordinate(self, axis: int, value: float) -> str:
-        """A value of one column in words, as finely as that column's spread calls for."""
-        side = self.sample.box.high[axis] - self.sample.box.low[axis]
-        return position(value, float(side * (self.backdrop.points[:, axis].std() or 1)))
-
-    def place(self, point: Floats) -> str:
-        """A point in words: one number alone, or several in brackets."""
-        inner = ", ".join(self.coordinate(axis, x) for axis, x in enumerate(point.tolist()))
-        return inner if len(point) == 1 else f"({inner})"
-
-    @cached_property
-    def criteria(self) -> dict[Levels, float]:
-        """Of all partitions or, where that would be slow, of those nearest the selected one."""
-        models = [candidate.model for candidate in self.tournament.candidates]
-        levels = [model.levels for model in models]
-        count = _MOST_VISITS // sum(model.window_count for model in models)
-        away = np.square(np.subtract(levels, self.levels)).sum(axis=1)
-        nearest = sorted(np.argsort(away, kind="stable")[:count].tolist())
-        values = self.tournament.criteria(nearest) / self.sample.box.volume
-        return dict(zip((levels[p] for p in nearest), values.tolist(), strict=True))
-
-
-@cache
-def example_table() -> Table:
-    columns = tuple(Column(str(name), x.to_numpy(float)) for name, x in load(EXAMPLE, 3).items())
-    credit = f"Example data from the {DATASETS[EXAMPLE].credit}"
-    return Table(EXAMPLE, "", columns, tuple(column.name for column in columns), (credit,))
-
-
-_LATEST: WeakKeyDictionary[Table, tuple[Request, Fits]] = WeakKeyDictionary()
-"""Editing an assumption needs no new fit. The key is the visitor's own object, and goes with it."""
-
-
-def fits_of(table: Table, request: Request) -> Fits:
-    latest = _LATEST.get(table)
-    if latest is None or latest[0] != request:
-        latest = _LATEST[table] = request, _fit(table, request)
-    return latest[1]
-
-
-def _fit(table: Table, request: Request) -> Fits:
-    chosen = choose_columns(table, request.columns, request.counts)
-    columns = chosen.columns[: len(request.columns)]
-    support = None if request.period else [ends or None for ends in request.support]
-    sample = prepare(chosen, support, period=request.period)
-    partition = fit_prepared(sample, degree=request.degree)
-    try:
-        averaged = fit_prepared(sample, method="averaged")
-        remarks = averaged.notes
-    except TooSpreadOut:
-        averaged, remarks = None, (_NO_AVERAGE,)
-    points = sample.points
-    drawn = np.random.default_rng(0).choice(len(points), min(len(points), KEPT_POINTS), False)
-    labels = tuple(escape(name, quote=False) for name in columns)  # Plotly reads tags in a label.
-    backdrop = Backdrop(points[drawn], sample.n, sample.box, labels, None)
-    notes = tuple(dict.fromkeys(partition.notes + remarks))
-    unit = "points" if chosen.counts else "rows"
-    return Fits(columns, sample, backdrop, notes, partition, averaged, unit)
-
-
 class DataResult(NamedTuple):
     fits: Fits
-    margin: Margin | None
+    margins: Margins
+    assumed: AssumedSet | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,7 +56,12 @@ class Data(View[DataResult]):
         "one whose worst duel is mildest wins. The averaged estimate is our extension, with no "
         "theorem: it averages fits over shifts of a partition, and the same duels choose its "
         "width.\n\n"
-        "The confidence set follows Deo and Randrianarisoa, Theorem 4. Half of the rows give its "
+        "The band, the peaks and the ball around the sample are ours, and assume only independent "
+        "rows. A sample bounds a density's mean over a cell, never its value at a point, so an "
+        "estimate may leave the band within a cell. A valley is proven where the counts fall and "
+        "then rise by more than chance allows. $W_1$ is the mean distance by which mass must be "
+        "moved to turn one law into another.\n\n"
+        "The paper's set follows Deo and Randrianarisoa, Theorem 4. Half of the rows give its "
         "centre, and the other half estimate that centre's error. It holds only under the stated "
         "assumptions, which data can refute but never confirm."
     )
@@ -195,7 +98,7 @@ class Data(View[DataResult]):
     period: str = Setting(
         "Angles or times of day",
         Choice({"no": "No"} | {k: f"In {k}" for k in _PERIODS if k != "no"}),
-        "Wraps every chosen column onto one turn. The averaged estimate and the confidence set "
+        "Wraps every chosen column onto one turn. The averaged estimate and the margins "
         "then join the two ends. For the partition, they meet at an edge between two cells.",
     ).default("no")
     x_support: tuple[float, ...] = _SUPPORT.default(())
@@ -209,7 +112,10 @@ class Data(View[DataResult]):
         display_only=True,
     ).default(0.5)
     confidence: bool = Setting(
-        "Confidence set", Flag(), "A margin of error in Wasserstein distance, under assumptions."
+        "Add the paper's set",
+        Flag(),
+        "Deo and Randrianarisoa's margin in Wasserstein distance, beside the one that needs no "
+        "assumption. It asks you to assume a smoothness, a norm and a height.",
     ).default(False)
     r: float = Setting(
         "Assumed smoothness r",
@@ -227,7 +133,9 @@ class Data(View[DataResult]):
         "A bound on the density, as a multiple of the flat density on the box.",
     ).default(10.0)
     alpha: float = Setting(
-        "Chance of a miss α", Number(0.001, 0.5, log=True), "0.05 gives 95% confidence."
+        "Chance of a miss α",
+        Number(0.001, 0.5, log=True),
+        "0.05 gives 95% confidence to each of the band, the peaks and the Wasserstein margins.",
     ).default(0.05)
     radius: str = Setting(
         "Radius",
@@ -271,7 +179,7 @@ class Data(View[DataResult]):
         return (*self.columns, self.counts) if self.counts else self.columns
 
     def unused(self) -> set[str]:
-        unused = set() if self.confidence else {"r", "B", "M", "alpha", "radius", "split"}
+        unused = set() if self.confidence else {"r", "B", "M", "radius", "split"}
         if self.period != "no":
             unused |= set(SUPPORTS)
         return unused | ({"position"} if len(self.columns) < 3 else set())
@@ -296,9 +204,10 @@ class Data(View[DataResult]):
         table, period = self.source_table(), _PERIODS[self.period]
         support = tuple(getattr(self, f"{axis}_support") for axis in self.axes or AXES[:1])
         columns = self.columns or (table.measured[0],)
-        fits = fits_of(table, Request(columns, support, period, self.counts, self.degree))
+        request = Request(columns, support, period, self.counts, self.degree)
+        fits, margins = fits_of(table, request), margins_of(table, request, self.alpha)
         if not self.confidence or len(fits.sample.points) < LEAST_POINTS:
-            return DataResult(fits, None)
+            return DataResult(fits, margins, None)
         ball = confidence_set(
             fits.sample.points,
             r=self.r,
@@ -313,16 +222,17 @@ class Data(View[DataResult]):
         chosen_sides = (
             0 if period else sum(not (ends and np.isfinite(ends).all()) for ends in support)
         )
-        return DataResult(fits, Margin(ball, fits, chosen_sides))
+        return DataResult(fits, margins, AssumedSet(ball, fits, chosen_sides))
 
     def notes(self, result: DataResult) -> list[str]:
-        return list(result.fits.notes)
+        proven = (each.notes for each in result.margins if each is not None)
+        return list(dict.fromkeys(chain(result.fits.notes, *proven)))
 
     def caveats(self, result: DataResult) -> list[str]:
-        if result.margin:
-            return list(map(self._caveat, result.margin.ball.conflicts))
+        if result.assumed:
+            return list(map(self._caveat, result.assumed.ball.conflicts))
         if self.confidence:
-            return [f"There is no confidence set: it needs {LEAST_POINTS} rows inside the box."]
+            return [f"The paper's set is missing: it needs {LEAST_POINTS} rows inside the box."]
         return []
 
     def _caveat(self, conflict: Conflict) -> str:
@@ -337,59 +247,100 @@ class Data(View[DataResult]):
 
     def figures(self, result: DataResult) -> Mapping[str, Picture]:
         """The criterion takes seconds for a large file, so it waits until it is asked for."""
-        return DeferredPictures(
-            {
-                **estimate_pictures(result.fits, self.degree, self.position),
-                "criterion": partial(criterion_picture, result.fits),
-                **({"confidence": result.margin.picture()} if result.margin else {}),
-            }
-        )
+        fits, margins, assumed = result
+        pictures: dict[str, Picture | Callable[[], Picture]]
+        if len(fits.columns) == 1:
+            pictures = {"cells": figures.curves(fits, margins, self.degree)}
+        else:
+            pictures = dict(figures.maps(fits, self.degree, self.position))
+            pictures["band"] = partial(figures.band_picture, fits, margins.band, self.position)
+        pictures["criterion"] = partial(figures.criterion_picture, fits)
+        if assumed and margins.ball:
+            pictures["radii"] = figures.radii(assumed, margins.ball)
+        if assumed:
+            pictures["confidence"] = figures.centre(assumed)
+        return DeferredPictures(pictures)
 
     def table(self, result: DataResult) -> pd.DataFrame:
-        """Both estimates at the centres of an even grid on the box."""
-        fits, box = result.fits, result.fits.sample.box
+        """Both estimates and the band, at the centres of an even grid on the box."""
+        fits, box = result.fits, result.fits.box
         fewest, most = _GRID_SIDES[len(fits.columns)]
         wanted = [2 * basis.cells for basis in fits.partition.candidate.model.bases]
         if fits.averaged:
             steps = [1 << basis.cells.bit_length() for basis in fits.averaged.candidate.model.bases]
             wanted = list(map(max, wanted, steps, strict=True))
         grid = [(np.arange(side) + 0.5) / side for side in np.clip(wanted, fewest, most)]
-        places = mesh([box.from_unit(axis, x) for axis, x in enumerate(grid)])
-        table = dict(zip(fits.columns, places.T, strict=True))
-        for fit in fits.estimates:
-            name = f"{fit.method} density"
+        grid = [box.from_unit(axis, x) for axis, x in enumerate(grid)]
+        values = {f"{fit.method} density": figures.on_grid(fit, grid) for fit in fits.estimates}
+        values["band lower"], values["band upper"] = result.margins.band.on_grid(grid)
+        table = dict(zip(fits.columns, mesh(grid).T, strict=True))
+        for name, column in values.items():
             while name in table:
                 name += "′"
-            table[name] = np.maximum(fit.candidate.function.on_grid(grid), 0).ravel() / box.volume
+            table[name] = column.ravel()
         return pd.DataFrame(table)
 
     def summary(self, result: DataResult) -> str:
-        fits, box = result.fits, result.fits.sample.box
+        fits, margins, assumed = result
         origin = repr(self.upload.name) if self.upload else "an example"
-        said = (
+        chosen = (
             f"From {fits.sample.n:,} {fits.unit} of {listed(fits.columns)} in {origin}, the duels "
-            f"pick {cells(fits.levels)} among {len(fits.tournament.candidates)} partitions"
+            f"pick {cells(fits.levels)}."
         )
-        point, closing = f"The estimate shows where the {fits.unit} are crowded.", ""
-        if fits.averaged:
-            widths = " × ".join(map(number, fits.averaged.widths or ()))
-            seen = fits.backdrop.points * (box.high - box.low) + box.low
-            peak = fits.place(seen[fits.averaged.pdf(seen).argmax()])
-            point = f"By the averaged estimate, the {fits.unit} are most crowded near {peak}."
-            said += f", and a width of {widths} for the average"
-            closing = " Trust most what both show."
-        return f"{point} {said}." + (f" {result.margin.sentence()}" if result.margin else closing)
+        sentences = [self._peaks(result), _crowded(fits), chosen, self._ball(result)]
+        if assumed:
+            sentences += [assumed.sentence(), assumed.verdict(margins.ball)]
+        return " ".join(filter(None, sentences))
+
+    def _peaks(self, result: DataResult) -> str:
+        if (peaks := result.margins.peaks) is None:
+            return ""
+        beside = " beside the point masses" if result.fits.sample.atoms else ""
+        if len(peaks) > 1:
+            count = _SPELLED[len(peaks) - 2] if len(peaks) - 2 < len(_SPELLED) else len(peaks)
+            return (
+                f"There are at least {count} peaks{beside}, with {level(self.alpha)} confidence, "
+                f"if the {result.fits.unit} are independent."
+            )
+        unproven = "second peak" if peaks else "peak"
+        return f"No {unproven}{beside} is proven with {level(self.alpha)} confidence."
+
+    def _ball(self, result: DataResult) -> str:
+        if (ball := result.margins.ball) is None:
+            return ""
+        law = "law inside the box" if ball.mass_outside else "law"
+        vacuous = ", as every law there is" if ball.vacuous else ""
+        return (
+            f"With {level(self.alpha)} confidence, their {law} is within W₁ distance "
+            f"{number(ball.w1_radius)} of the sample, in {in_units(ball.d)}{vacuous}."
+        )
 
     def standing(self, result: DataResult) -> list[Standing]:
-        delta = number(result.fits.partition.delta or 0, 2)
+        fits, margins, assumed = result
+        delta = number(fits.partition.delta or 0, 2)
         choice = (
-            "The penalty has the shape of Maillard's (14), with our constants and no theorem. One "
-            "fit per partition competes, and windows take finitely many positions."
+            "The penalty has the shape of Maillard's (14), with our constants and no theorem. "
+            f"One fit competes for each of {len(fits.tournament.candidates)} partitions, and "
+            "windows take finitely many positions."
         )
-        averaged = Standing("Averaged estimate", "calibrated", "Our extension, with no theorem.")
-        return [
+        standing = [
             Standing("Penalty and choice", "calibrated", choice),
             Standing("Fit", "numerical", f"An ℓ-estimator, certified to δ = {delta}."),
-            *([averaged] if result.fits.averaged else []),
-            *([result.margin.standing()] if result.margin else []),
         ]
+        if fits.averaged:
+            widths = " × ".join(map(number, fits.averaged.widths or ()))
+            detail = f"Our extension, with no theorem. Its cells have width {widths}."
+            standing.append(Standing("Averaged estimate", "calibrated", detail))
+        standing.append(BAND_STANDING)
+        if margins.peaks is not None:
+            detail = f"{_NO_ASSUMPTION} There may be more peaks than it proves."
+            standing.append(Standing("Number of peaks", "exact", detail))
+        if margins.ball:
+            standing.append(Standing("W₁ radius around the sample", "exact", _NO_ASSUMPTION))
+        return [*standing, *([assumed.standing()] if assumed else [])]
+
+
+def _crowded(fits: Fits) -> str:
+    fit, seen = fits.estimates[-1], fits.sample.box.stretched(fits.backdrop.points)
+    others = "other " if fits.sample.atoms else ""
+    return f"The {others}{fits.unit} seem most crowded near {fits.place(seen[fit.pdf(seen).argmax()])}."

@@ -10,11 +10,13 @@ import plotly.graph_objects as go
 
 from densitylab.arrays import Floats, Ints
 from densitylab.densities.truth import Truth
+from densitylab.samples.atoms import Atom
 from densitylab.samples.prepare import Box
 from densitylab.studies.error_split import extremes, pixel_axis
 from densitylab.supnorm.loss import EDGE_GAP, with_cell_edges
 from densitylab.supnorm.piecewise import AxisBasis, Piecewise
 from densitylab.views import drawing as draw
+from densitylab.views.atoms import atom_lines, atom_stems, room_for
 
 KEPT_POINTS = 4000
 """How much of a sample a `Backdrop` needs to keep."""
@@ -35,9 +37,18 @@ class Backdrop:
     box: Box
     names: tuple[str, ...]
     truth: Truth | None
+    atoms: tuple[Atom, ...] = ()
+    """Their rows are not among `points`."""
 
     def axis(self, axis: int) -> Any:
-        return data_axis(self.box, axis, self.names[axis])
+        return data_axis(room_for(self.atoms, self.box), axis, self.names[axis])
+
+    def rug(self, top: float) -> draw.Trace:
+        """In d = 1, ticks under the axis of a plot that reaches `top`."""
+        x = self.box.from_unit(0, self.points[:_RUG_POINTS, 0])
+        ticks = {"marker_symbol": "line-ns-open", "marker_size": 9, "hoverinfo": "skip"}
+        below = np.full(len(x), -0.03 * top)
+        return draw.marks(x, below, draw.TRUTH, _some(len(x), self.n), **ticks) | draw.PLACES_ONLY
 
 
 def curve_grid(basis: AxisBasis, truth: Truth | None, axis: int = 0) -> Floats:
@@ -93,57 +104,55 @@ def cells_figure(
 ) -> go.Figure:
     """The cells and the estimate over the data. In d = 3, the slice at `position` of axis 3."""
     if len(backdrop.names) == 1:
-        return curves_figure(backdrop, estimate, earlier=earlier)
-    return maps_figures(backdrop, [estimate], position)[0]
+        return _curve_figure(backdrop, estimate, earlier)
+    return maps_figures(backdrop, [(backdrop.box, estimate)], position)[0]
 
 
-def curves_figure(
-    backdrop: Backdrop,
-    estimate: Piecewise,
-    averaged: Piecewise | None = None,
-    *,
-    earlier: Sequence[Piecewise] = (),
+def _curve_figure(
+    backdrop: Backdrop, estimate: Piecewise, earlier: Sequence[Piecewise]
 ) -> go.Figure:
-    """In d = 1, the estimate on its cells over the data, with any averaged or earlier ones."""
-    box, (x, values) = backdrop.box, _outline(backdrop, estimate)
-    smooth = None if averaged is None else _outline(backdrop, averaged)
-    heights = values if smooth is None else np.r_[values, smooth[1]]
+    """In d = 1, the estimate on its cells over the data, with any earlier ones."""
+    box, (x, values) = backdrop.box, outline(backdrop.box, estimate, backdrop.truth)
     ghosts = [(box.from_unit(0, u), y / box.volume) for u, y in map(ghost_curve, earlier)]
-    top = _ceiling(backdrop, np.concatenate([heights, *(y for _, y in ghosts)]))
-    edges, rug = _edges(backdrop, estimate, 0), box.from_unit(0, backdrop.points[:_RUG_POINTS, 0])
+    top = _ceiling(backdrop, np.concatenate([values, *(y for _, y in ghosts)]))
+    edges = _edges(backdrop, estimate, 0)
     reach = (0 if len(edges) < _WIDE_CELLS else 0.95 * top, top)  # Many would hide the curve.
     # The dots of many close lines would merge into level stripes.
     thin = {"line_width": 1, "line_dash": "dot"} if len(edges) < 32 else {"line_width": 0.3}
     walls = draw.joined((edge, edge) for edge in edges), draw.joined(reach for _ in edges)
-    ticks = {"marker_symbol": "line-ns-open", "marker_size": 9, "hoverinfo": "skip"}
     label = "cell edges (along the top)" if reach[0] else "cell edges"
-    below = np.full(len(rug), -0.03 * top)
     traces = [
         draw.line(*walls, draw.ESTIMATE, label, showlegend=len(edges) > 0, **thin)
         | draw.PLACES_ONLY,
-        draw.marks(rug, below, draw.TRUTH, _some(len(rug), backdrop.n), **ticks) | draw.PLACES_ONLY,
+        backdrop.rug(top),
+        *atom_stems(backdrop.atoms, top),
         *draw.ghosts(ghosts),
     ]
     if backdrop.truth:
         unit = curve_grid(AxisBasis(1, 0), backdrop.truth)
         truth = box.from_unit(0, unit), backdrop.truth.on_grid([unit])
         traces.append(draw.line(*truth, draw.TRUTH, "truth", line_width=1.5))
-    name = "estimate" if smooth is None else "partition"
-    traces.append(draw.line(x, values, draw.ESTIMATE, name, line_width=3))
-    if smooth is not None:
-        traces.append(draw.line(*smooth, draw.PEER, "averaged", line_dash="8px,3px"))
-    upward = draw.axis("density", (-0.06 * top, top), exponentformat="power")
-    return draw.figure(traces, backdrop.axis(0), upward)
+    traces.append(draw.line(x, values, draw.ESTIMATE, "estimate", line_width=3))
+    return draw.figure(traces, backdrop.axis(0), density_axis(top))
+
+
+def density_axis(top: float) -> Any:
+    """With room for a rug below 0."""
+    return draw.axis("density", (-0.06 * top, top), exponentformat="power")
 
 
 def maps_figures(
-    backdrop: Backdrop, functions: Sequence[Piecewise], position: float
+    backdrop: Backdrop, estimates: Sequence[tuple[Box, Piecewise]], position: float
 ) -> list[go.Figure]:
-    """In d ≥ 2, an estimate on its cells and any others without them, on one scale of colour."""
-    drawn = [_pixels(backdrop, function, position) for function in functions]
+    """In d ≥ 2, an estimate on its cells and any others without them, on one scale of colour.
+
+    Each has its own box. The axes and `position` are those of the backdrop's.
+    """
+    height = backdrop.box.from_unit(-1, np.array(position))
+    drawn = [_pixels(box, function, height) for box, function in estimates]
     top = max(_ceiling(backdrop, pixels.values) for pixels in drawn)
     return [
-        _map(backdrop, functions[0], position, pixels, top, walled=k == 0)
+        _map(backdrop, estimates[0][1], position, pixels, top, walled=k == 0)
         for k, pixels in enumerate(drawn)
     ]
 
@@ -160,12 +169,12 @@ def _ceiling(backdrop: Backdrop, values: Floats) -> float:
     return draw.round_up(max(1.1 * height, values.max()))
 
 
-def _outline(backdrop: Backdrop, estimate: Piecewise) -> tuple[Floats, Floats]:
+def outline(box: Box, estimate: Piecewise, truth: Truth | None = None) -> tuple[Floats, Floats]:
     """A curve in the data's units."""
-    unit = curve_grid(estimate.bases[0], backdrop.truth)
-    values = np.maximum(estimate.on_grid([unit]), 0) / backdrop.box.volume
+    unit = curve_grid(estimate.bases[0], truth)
+    values = np.maximum(estimate.on_grid([unit]), 0) / box.volume
     kept = worth_drawing(values)
-    return backdrop.box.from_unit(0, unit[kept]), values[kept]
+    return box.from_unit(0, unit[kept]), values[kept]
 
 
 class _Pixels(NamedTuple):
@@ -174,15 +183,14 @@ class _Pixels(NamedTuple):
     values: Floats
 
 
-def _pixels(backdrop: Backdrop, estimate: Piecewise, position: float) -> _Pixels:
-    """Each pixel shows its highest value, so that no peak is lost."""
+def _pixels(box: Box, estimate: Piecewise, height: Floats) -> _Pixels:
+    """Each pixel shows its highest value, so that no peak is lost. A third axis is at `height`."""
     x, y = (pixel_axis(basis, pixel_count(basis, _MOST_PIXELS)) for basis in estimate.bases[:2])
-    cut = [np.array([position])] if len(backdrop.names) == 3 else []
+    cut = [box.to_unit(height)[2:].clip(0, 1).round(12)] if len(box.low) == 3 else []
 
     def on_grid(across: Floats, upward: Floats) -> Floats:
         return np.maximum(estimate.on_grid([across, upward, *cut]), 0).reshape(len(across), -1)
 
-    box = backdrop.box
     highest = extremes(on_grid, x, y) / box.volume
     return _Pixels(box.from_unit(0, x.centres), box.from_unit(1, y.centres), highest)
 
@@ -213,6 +221,7 @@ def _map(
     traces = [
         draw.heatmap(*pixels, 0, top, name="estimate") | scale,
         draw.marks(x, y, draw.TRUTH, _some(len(x), backdrop.n), hoverinfo="skip", **dots),
+        *atom_lines(backdrop.atoms, room_for(backdrop.atoms, box)),
     ]
     if walled:
         style = {"line_width": 1.5, "line_dash": "solid", "hoverinfo": "skip"}

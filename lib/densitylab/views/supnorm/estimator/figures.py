@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,10 @@ import plotly.graph_objects as go
 
 from densitylab.arrays import Floats
 from densitylab.studies.error_split import ErrorSplit, Fields, Maps
+from densitylab.studies.honest_band import CheckedBand
 from densitylab.supnorm.piecewise import Piecewise
 from densitylab.views import drawing as draw
+from densitylab.views.margins import band_steps
 from densitylab.views.supnorm.fitted import curve_grid, ghost_curve, pixel_count, worth_drawing
 from densitylab.views.words import number
 
@@ -21,6 +24,7 @@ _CROSS = {"marker_symbol": "x", "marker_line": {"color": "white", "width": 1}, "
 _RING = {"marker_symbol": "circle-open", "marker_size": 17}
 """On the error's map, a cross would hide the very pixel that it marks."""
 _MOST_PIXELS = 128
+_MOST_MEANS = 257
 _EYE = (1.35, -1.9, 0.9)
 _EYE_WHEN_NARROW = (2.35, -3.25, 1.55)
 
@@ -32,7 +36,9 @@ def cross_section(split: ErrorSplit, cut: Cut) -> tuple[Floats, Fields]:
     return x, Fields(*(values.ravel() for values in fields))
 
 
-def curves(split: ErrorSplit, cut: Cut, earlier: Sequence[Piecewise] = ()) -> go.Figure:
+def curves(
+    split: ErrorSplit, cut: Cut, earlier: Sequence[Piecewise] = (), band: CheckedBand | None = None
+) -> go.Figure:
     (x, fields), (top, reach) = cross_section(split, cut), _scales(split)
 
     def curve(values: Floats, role: draw.Role, name: str, **style: Any) -> draw.Trace:
@@ -43,8 +49,12 @@ def curves(split: ErrorSplit, cut: Cut, earlier: Sequence[Piecewise] = ()) -> go
     shaded = {"fill": "tozeroy", "fillcolor": draw.PEER.tint(0.2), "line_dash": "solid"}
     dashed = {"line_dash": "dash"} | draw.NOT_OVERLAID
     ghosts = [ghost_curve(estimate, cut) for estimate in earlier]
-    heights = np.concatenate([fields.estimate, *(values for _, values in ghosts)])
+    shading = _band(band, cut) if band else []
+    heights = np.concatenate(
+        [fields.estimate, *(values for _, values in ghosts), *(t["y"] for t in shading[:1])]
+    )
     traces = [
+        *shading,
         *draw.ghosts(ghosts),
         curve(fields.truth, draw.TRUTH, "truth", line_width=2),
         curve(fields.estimate, draw.ESTIMATE, "estimate", line_width=3),
@@ -68,11 +78,33 @@ def curves(split: ErrorSplit, cut: Cut, earlier: Sequence[Piecewise] = ()) -> go
     )
 
 
+def _band(checked: CheckedBand, cut: Cut) -> list[draw.Trace]:
+    """The band and, if it is for cell means, the truth's."""
+    band = checked.band
+    steps = band_steps(band, (0, 1), cut)
+    if band.smoothness is not None or len(edges := band.edges[0]) > _MOST_MEANS:
+        return [steps]
+    middles = (edges[:-1] + edges[1:]) / 2
+    means = checked.true_means[band.cells([middles, *np.reshape(cut, (-1, 1))])].ravel()
+    strokes = draw.joined(pairwise(edges)), draw.joined((mean, mean) for mean in means)
+    look = {"line_dash": "dot", "line_width": 2} | draw.NOT_OVERLAID
+    return [steps, draw.line(*strokes, draw.TRUTH, "true means", **look)]
+
+
+def bars_with_band(split: ErrorSplit, band: CheckedBand) -> go.Figure:
+    sizes, roles = [split.error.size, band.margin], [draw.PEER, draw.ESTIMATE]
+    return _bars(["error", "band"], sizes, roles, draw.power_above(1.1 * max(sizes), 2))
+
+
 def bars(split: ErrorSplit) -> go.Figure:
     sizes = [split.error.size, split.approximation.size, split.noise.size]
     names, roles = ["error", "approx-<br>imation", "noise"], [draw.PEER, draw.ORACLE, draw.TRUTH]
+    return _bars(names, sizes, roles, 1.08 * _scales(split)[1])
+
+
+def _bars(names: list[str], sizes: list[float], roles: list[draw.Role], top: float) -> go.Figure:
     columns = draw.bars(names, sizes, roles, name="largest size", hoverinfo="skip")
-    upward = draw.axis("largest size (sup-norm)", (0, 1.08 * _scales(split)[1]))
+    upward = draw.axis("largest size (sup-norm)", (0, top))
     return draw.figure([columns], draw.axis("", tickangle=0), upward, showlegend=False, height=410)
 
 

@@ -1,5 +1,6 @@
 """The settings of the `estimator` view, and its words."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -7,11 +8,15 @@ import numpy as np
 import pandas as pd
 
 from densitylab.arrays import Floats
+from densitylab.densities.truth import Truth
+from densitylab.margins import band
 from densitylab.studies.error_split import ErrorSplit, split_averaged_error, split_error
+from densitylab.studies.honest_band import CheckedBand, check_band
 from densitylab.supnorm.fit import SupNormFit, fit_supnorm
 from densitylab.supnorm.piecewise import Piecewise
 from densitylab.views.base import Handle, Picture, Standing
 from densitylab.views.codec import result_key
+from densitylab.views.margins import BAND_STANDING, band_name
 from densitylab.views.settings import Choice, Flag, Number, PerAxis, Setting
 from densitylab.views.supnorm.estimator import figures
 from densitylab.views.supnorm.sampled import AXIS_SMOOTHNESS, ERROR_STANDING, ZERO_FUNCTION, Sampled
@@ -19,8 +24,16 @@ from densitylab.views.variation import Resampled
 from densitylab.views.words import COORDINATES, cells, number
 
 _BY_HAND = "A point on a cell's edge belongs to the cell above it, so the last digits matter."
+_BAND_READINGS = {
+    "means": "The band is ours. It bounds the truth's mean on each cell, so the truth itself may "
+    "leave it. Below, the error is the estimate less the truth.",
+    "density": "The band is ours. If the promise is true, it bounds the truth at every point. "
+    "Below, the error is the estimate less the truth.",
+}
 _CLEARLY = 2
 """One part of the error is called the main one if it is this many times the other."""
+_USUAL_CONSTANTS = {1: 3.0, 2: 7.0, 3: 15.0}
+"""By dimension, an L that every cusp of smoothness 1/2 or more obeys."""
 _GRIP = 0.9
 """Where along the cut its handle sits, clear of the middle of the map."""
 _AVERAGED = Standing(
@@ -40,6 +53,7 @@ class EstimatorResult(NamedTuple):
     widths: tuple[float, ...] | None = None
     """The sides of the cells of an averaged estimate."""
     notes: tuple[str, ...] = ()
+    band: CheckedBand | None = None
 
     @property
     def is_zero(self) -> bool:
@@ -58,7 +72,11 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         "Here $\\bar p$ is the same fit to the *true* masses of the windows, as if the sample were "
         "endless. Its error is the approximation, and the rest is noise. The two add up at every "
         "point, but their peaks may lie in different places, so their sup-norms can add up to "
-        "more than the error."
+        "more than the error.\n\n"
+        "The band is ours. A sample bounds the truth's mean over a cell, but a spike too thin to "
+        "be sampled may hide anywhere. To bound the density itself you must promise a smoothness, "
+        "and the promise then sets the width. The estimate adapts to a smoother truth, and no "
+        "honest band can."
     )
     equation = (
         r"\hat p - p^* = \underbrace{(\bar p - p^*)}_{\text{approximation}} + "
@@ -74,6 +92,24 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         "is our extension, with no theorem: it averages such fits over shifts of the cells, so it "
         "is smooth. It was tuned at degree 2.",
     ).default("partition")
+    band: str = Setting(
+        "95% band for",
+        Choice({"no": "Nothing", "means": "Cell means", "density": "Density"}),
+        "A band for the truth's mean on each cell needs no assumption. One for the density itself "
+        "needs a promise of how smooth it is.",
+        called="band",
+    ).default("no")
+    promised: float = Setting(
+        "Promised smoothness r",
+        Number(0.25, 1, 0.25),
+        "You promise that the density differs by at most L × distance^r between any two points.",
+        called="promised r",
+    ).default(0.5)
+    L: float = Setting(
+        "Promised constant L",
+        Number(0.1, 1000, log=True),
+        "The L of that promise. A larger one allows steeper densities, and widens the band.",
+    ).default(lambda view: _USUAL_CONSTANTS[view.d])
     style: str = Setting(
         "Draw as",
         Choice({"heatmaps": "Heatmaps", "surface": "Surface"}),
@@ -108,6 +144,8 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         idle = super().unused() | set(placed if self.through_worst else placed[self.d - 1 :])
         if self.method == "averaged":
             idle.add("constants")
+        if self.band != "density":
+            idle |= {"promised", "L"}
         if self.d == 1:
             return idle | {"style", "through_worst", "eye"}
         return idle if self.style == "surface" else idle | {"eye"}
@@ -115,6 +153,17 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
     def run(self) -> EstimatorResult:
         truth = self.truth()
         sample = truth.sample(self.n, rng=self.seed)
+        result = self._fitted(sample, truth)
+        if self.band == "no":
+            return result
+        cube = [(0, 1)] * self.d
+        if self.band == "means":
+            found = band(sample, support=cube, levels=result.levels)
+        else:
+            found = band(sample, support=cube, smoothness=self.promised, constant=self.L)
+        return result._replace(band=check_band(found, truth))
+
+    def _fitted(self, sample: Floats, truth: Truth) -> EstimatorResult:
         if self.method == "averaged":
             fit = self._averaged(sample)
             split = split_averaged_error(fit.candidate.function, self.degrees(), truth)
@@ -197,9 +246,12 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
 
     def _curves(self, result: EstimatorResult) -> Picture:
         split, places = result.split, self._places(result.split)
+        earlier = self.earlier_fits(Estimator._estimate)
         along = f", along {', '.join(places)}" if places else ""
         if result.is_zero:
             reading = f"{ZERO_FUNCTION} So its error is minus the truth."
+        elif result.band:
+            reading = _BAND_READINGS[self.band]
         else:
             reading = (
                 "The error is the estimate less the truth. Its dashed part, the approximation, "
@@ -207,7 +259,7 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
             )
         return Picture(
             f"The truth, {_called(result)} and its error{along} ({self.constants_label()})",
-            figures.curves(split, self._cut(split), self.earlier_fits(Estimator._estimate)),
+            figures.curves(split, self._cut(split), earlier, result.band),
             f"{reading} {self.truth_label()}",
             _BY_HAND if places and result.levels else self.description(),
         )
@@ -220,6 +272,11 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
                 "The whole error and its two parts, each at its own worst point. So the parts "
                 "need not add up."
             )
+        if result.band:
+            reading = "The largest error, and half of the band's largest width."
+            return Picture(
+                "Error and band", figures.bars_with_band(result.split, result.band), reading
+            )
         return Picture("The largest errors", figures.bars(result.split), reading)
 
     def table(self, result: EstimatorResult) -> pd.DataFrame:
@@ -227,13 +284,42 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         x, fields = figures.cross_section(result.split, cut)
         place = {f"x{axis}": value for axis, value in enumerate([x, *cut], 1)}
         columns = {name: np.where(abs(y) < 1e-12, 0, y) for name, y in fields._asdict().items()}
+        if result.band:
+            bounds = result.band.band.on_grid([x, *np.reshape(cut, (-1, 1))])
+            columns["band lower"], columns["band upper"] = (each.ravel() for each in bounds)
         return pd.DataFrame(place | columns)
 
     def own_notes(self, result: EstimatorResult) -> list[str]:
         return list(result.notes)
 
+    def caveats(self, result: EstimatorResult) -> list[str]:
+        needed = result.band.least_constant if result.band else 0
+        if needed <= self.L:
+            return []
+        if math.isinf(needed):
+            fault = f"This truth is rougher than the promised r = {number(self.promised)}"
+        else:
+            fault = f"This truth needs an L of at least {number(needed)}, and {number(self.L)} was promised"
+        return [f"{fault}, so the band has no guarantee."]
+
+    def _about_the_band(self, checked: CheckedBand, error: str) -> str:
+        if self.band == "means":
+            point = "With no assumption, a sample bounds only the truth's mean over each cell."
+            subject = "every one of those means" if checked.holds else "one of those means"
+        else:
+            point = "The estimate improves with a smoother truth, but a band must allow for all that the promise does."
+            subject = "the truth"
+        return (
+            f"{point} From {self.n:,} points, on {cells(checked.band.levels)}, the "
+            f"{band_name(checked.band)} is up to {number(checked.margin)} either side of its "
+            f"middle, and {'holds' if checked.holds else 'misses'} {subject}. The estimate is at "
+            f"worst about {error} from the truth."
+        )
+
     def summary(self, result: EstimatorResult) -> str:
         split, error = result.split, number(result.split.error.size)
+        if result.band and not result.is_zero:
+            return self._about_the_band(result.band, error)
         if result.is_zero:
             return (
                 "The estimate is 0 everywhere: the zero function wins, because every partition's "
@@ -268,9 +354,8 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         return f"{called} errs both because its cells are wide and because the sample is noisy."
 
     def standing(self, result: EstimatorResult) -> list[Standing]:
-        if self.method == "averaged":
-            return [_AVERAGED, ERROR_STANDING]
-        return [*self.estimator_standing(result.delta), ERROR_STANDING]
+        fit = [_AVERAGED] if self.method == "averaged" else self.estimator_standing(result.delta)
+        return [*fit, ERROR_STANDING, *([BAND_STANDING] if result.band else [])]
 
 
 def _called(result: EstimatorResult) -> str:
