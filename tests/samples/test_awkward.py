@@ -105,8 +105,9 @@ def test_rounding_is_found_beside_a_few_values_off_the_grid(fit, rng):
 
 def test_mostly_one_value_is_called_an_atom(fit):
     estimate = fit([0] * 17 + [1, 4, 9])
-    assert estimate.pdf([4, 9]).max() < estimate.pdf([0.0])[0] < 100
-    assert "atom: 85% of its values equal 0" in said(estimate)
+    assert estimate.atoms == ((0, 0, 0.85),)
+    assert 0 < estimate.pdf([4])[0] < 0.15
+    assert "atom: 85% of the sample is piled up at exactly 0" in said(estimate)
 
 
 def test_a_constant_column_is_refused_by_name(fit, rng):

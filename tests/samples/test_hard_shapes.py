@@ -34,7 +34,7 @@ def test_light_tails_are_kept_whole(rng, d):
 def test_far_copies_of_one_value_leave_the_bulk_resolved(rng, method):
     fit = dl.fit_supnorm(np.r_[rng.normal(size=1000), [1e12] * 40], method=method)
     assert fit.pdf([0.0]) == pytest.approx(0.4, abs=0.1)
-    assert any("40 points lie outside" in note for note in fit.notes)
+    assert fit.atoms == ((0, 1e12, 40 / 1040),)
 
 
 @both

@@ -77,6 +77,6 @@ def test_a_fit_with_a_repeated_name_takes_only_the_same_layout(fit):
 @pytest.mark.parametrize("value", ["1013.2512", "1700000123", "-999", "0.3"])
 def test_an_atom_and_a_constant_are_quoted_in_full(value):
     x = float(value) + np.r_[np.zeros(100), X[:, 0] - 0.3]
-    assert f"equal {value}. " in dl.fit_supnorm(x).notes[0]
+    assert f"exactly {value}. " in dl.fit_supnorm(x).notes[0]
     with pytest.raises(dl.InputError, match=rf"\(always {value}\)"):
         dl.fit_supnorm(x[:100])

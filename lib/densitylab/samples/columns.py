@@ -19,17 +19,6 @@ def distinct_values(ordered: Floats) -> tuple[Floats, Floats]:
     return ordered[firsts], np.diff(firsts, append=len(ordered)).astype(float)
 
 
-def atom(values: Floats, counts: Floats, step: float | None) -> tuple[float, float] | None:
-    """The commonest value and its share, if it is far commoner than the values next to it."""
-    top = int(counts.argmax())
-    places = np.abs(np.arange(len(values)) - top)
-    beside = (places == 1) | ((places > 0) & (abs(values - values[top]) < 1.5 * (step or 0)))
-    share = counts[top] / counts.sum()
-    if counts[top] >= 8 and share >= 0.02 and counts[top] > 6 * counts[beside].max(initial=1):
-        return float(values[top]), float(share)
-    return None
-
-
 def bulk_width(ordered: Floats) -> float:
     """Twice the shortest stretch that holds half of the distinct values: about 1 / height."""
     values, _ = distinct_values(ordered)
@@ -114,7 +103,7 @@ def find_rounding(
     x: Floats, values: Floats, counts: Floats, step: float | None, limits: Floats
 ) -> Rounding | None:
     """`values` and `counts` are the distinct values of the column, or of a random part of it."""
-    if _is_uneven(values, counts, step):
+    if is_uneven(values, counts, step):
         return _between_neighbours(x)
     if step is None:
         return None
@@ -129,7 +118,7 @@ def find_rounding(
     return Rounding(starts, ends, f"steps of {step:.3g}")
 
 
-def _is_uneven(values: Floats, counts: Floats, step: float | None) -> bool:
+def is_uneven(values: Floats, counts: Floats, step: float | None) -> bool:
     """Whether the grid's step varies, as it does after a logarithm or with significant figures."""
     crowded = np.minimum(counts[:-1], counts[1:]) >= 5
     if step is not None:

@@ -21,9 +21,9 @@ from densitylab.arrays import (
     thinned,
 )
 from densitylab.errors import InputError, counted, listed, per_axis, real_number
+from densitylab.samples.atoms import Atom, atom_rows
 from densitylab.samples.columns import (
     Rounding,
-    atom,
     bulk_width,
     distinct_values,
     fences,
@@ -38,6 +38,9 @@ Period = float | Sequence[float | None] | None
 
 MOST_COUNTED = 10**7
 """A frequency table is spelled out point by point, so its counts may add up to this at most."""
+
+_MOST_NAMED = 5
+"""A sentence names so many atoms at most."""
 
 _SPREAD_SEED = 0x5EED_71E5
 """Not one that users choose: with the seed that drew the sample, the spread would depend on it."""
@@ -89,7 +92,10 @@ class Box:
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """The points inside `box`, mapped to the unit cube. `n` also counts those outside."""
+    """The points inside `box`, mapped to the unit cube.
+
+    `n` also counts those outside, and the rows of the `atoms`, which are not among the points.
+    """
 
     points: Floats
     n: int
@@ -98,6 +104,16 @@ class Prepared:
     spreads: tuple[float, ...] = ()
     """How many times as wide as the bulk of the data each side is, where the data chose it."""
     columns: Names | None = None
+    atoms: tuple[Atom, ...] = ()
+    atom_rows: tuple[Floats, ...] = ()
+    """For each atom its rows, or a random part of many, in the data's units."""
+    limits: Floats | None = None
+    """For each axis the (low, high) that no estimate may cross, infinite where none is known."""
+
+    @property
+    def n_continuous(self) -> int:
+        """How many of the n rows belong to no atom."""
+        return self.n - round(self.n * sum(atom.mass for atom in self.atoms))
 
     def require_cells(self, budget: float) -> None:
         """Refuse a sample whose bulk would vanish inside one of `budget` cells."""
@@ -125,12 +141,14 @@ def prepare(
     n, d = points.shape
     names = column_titles(labels, d)
     ends, periods = support_ends(support, d), periods_of(period, d)
-    axes = [_column(points, a, names[a], ends[a], periods[a]) for a in range(d)]
+    points, atoms, rows, limits = _without_atoms(points, names, ends, periods)
+    notes += _atom_notes(atoms, names)
+    axes = [_column(points, a, names[a], ends[a], limits[a], periods[a]) for a in range(d)]
     low, high = np.transpose([axis.side for axis in axes])
     box = Box(low, high, tuple(length is not None for length in periods))
     notes += [note for axis in axes for note in axis.notes]
     box.require_computable()
-    unit = np.empty((n, d), order="F")
+    unit = np.empty(points.shape, order="F")
     for a, axis in enumerate(axes):
         np.subtract(axis.values, box.low[a], out=unit[:, a])
         with np.errstate(over="ignore"):
@@ -139,9 +157,11 @@ def prepare(
         unit = unit[inside]
         if not len(unit):
             raise InputError("No point of the sample lies inside the support: check its limits.")
-        outside = "1 point lies" if n - len(unit) == 1 else f"{n - len(unit):,} points lie"
+        lost = len(points) - len(unit)
+        outside = "1 point lies" if lost == 1 else f"{lost:,} points lie"
         notes.append(f"{outside} outside the box, where the estimate is 0; all count in n.")
-    return Prepared(unit, n, box, tuple(notes), tuple(axis.spread for axis in axes), labels)
+    spreads = tuple(axis.spread for axis in axes)
+    return Prepared(unit, n, box, tuple(notes), spreads, labels, atoms, rows, limits)
 
 
 def sample_rows(
@@ -232,6 +252,68 @@ def periods_of(period: Period, d: int) -> list[float | None]:
     ]
 
 
+def _without_atoms(
+    points: Floats, names: list[str], ends: Floats, periods: list[float | None]
+) -> tuple[Floats, tuple[Atom, ...], tuple[Floats, ...], Floats]:
+    """The other rows, the atoms, their rows, and the `limits` of a `Prepared`.
+
+    An atom at the least or the greatest value of a column is a limit, as a cap or a dry day is.
+    Rows outside the support belong to no atom.
+    """
+    n, limits, atoms, rows = len(points), ends.copy(), [], []
+    for x, name in zip(points.T, names, strict=True):
+        checked_range(x, name)
+    straight = np.array([period is None for period in periods])
+    for axis, (name, period) in enumerate(zip(names, periods, strict=True)):
+        x, kept = points[:, axis], np.ones(len(points), bool)
+        if period is not None:
+            x, _ = on_one_turn(x, turn_start(name, ends[axis], period), period)
+        for value, tied in atom_rows(x, period).items():
+            own = points[tied][:, straight]
+            taken = tied[((ends[straight, 0] <= own) & (own <= ends[straight, 1])).all(axis=1)]
+            if not len(taken):
+                continue
+            if period is None:
+                reached = [x[tied].min() <= x.min(), x[tied].max() >= x.max()]
+                limits[axis] = np.where(reached, value, limits[axis])
+            else:
+                value = float(
+                    _wrapped(np.array(value), turn_start(name, ends[axis], period), period)
+                )
+            atoms.append(Atom(axis, value, len(taken) / n))
+            rows.append(thinned(points[taken]))
+            rows[-1][:, axis], kept[taken] = value, False
+        if not kept.all():
+            points = points[kept]
+            if len(points) < max(2, len(names)) or not np.ptp(points, axis=0).all():
+                raise InputError(
+                    f"{name} takes little else than {_values_of(atoms, axis)}, which leaves too "
+                    "little to estimate a density from. Count how often each value occurs instead."
+                )
+    return points, tuple(atoms), tuple(rows), limits
+
+
+def _values_of(atoms: Sequence[Atom], axis: int) -> str:
+    values = [_in_full(atom.value) for atom in atoms if atom.axis == axis]
+    if len(values) > _MOST_NAMED:
+        return f"{len(values)} values from {values[0]} to {values[-1]}"
+    return " and ".join(filter(None, [", ".join(values[:-1]), values[-1]]))
+
+
+def _atom_notes(atoms: Sequence[Atom], names: list[str]) -> list[str]:
+    notes = []
+    for axis, name in enumerate(names):
+        if masses := [atom.mass for atom in atoms if atom.axis == axis]:
+            count = "an atom" if len(masses) == 1 else f"{len(masses)} atoms"
+            share = f"{sum(masses):.{0 if 0.02 < sum(masses) < 0.98 else 1}%}"
+            notes.append(
+                f"{name} has {count}: {share} of the sample is piled up at exactly "
+                f"{_values_of(atoms, axis)}. That share is set apart, and the density describes "
+                "the rest."
+            )
+    return notes
+
+
 class _Column(NamedTuple):
     values: Floats
     side: tuple[float, float]
@@ -240,13 +322,15 @@ class _Column(NamedTuple):
     notes: list[str]
 
 
-def _column(points: Floats, axis: int, name: str, ends: Floats, period: float | None) -> _Column:
+def _column(
+    points: Floats, axis: int, name: str, ends: Floats, limits: Floats, period: float | None
+) -> _Column:
     """One column with its rounding undone, its side of the box, and notes about it."""
     if period is None:
-        return _on_a_line(points[:, axis], axis, name, ends, points.shape[1])
+        return _on_a_line(points[:, axis], axis, name, ends, limits, points.shape[1])
     start = turn_start(name, ends, period)
-    x, limits = on_one_turn(points[:, axis], start, period)
-    column = _on_a_line(x, axis, name, limits, points.shape[1])
+    x, turn = on_one_turn(points[:, axis], start, period)
+    column = _on_a_line(x, axis, name, turn, turn, points.shape[1])
     side = start, start + period
     return column._replace(values=_wrapped(column.values, start, period), side=side)
 
@@ -295,18 +379,13 @@ def checked_range(x: Floats, name: str) -> tuple[float, float]:
     return least, most
 
 
-def _on_a_line(x: Floats, axis: int, name: str, ends: Floats, d: int) -> _Column:
+def _on_a_line(x: Floats, axis: int, name: str, ends: Floats, limits: Floats, d: int) -> _Column:
     least, most = checked_range(x, name)
     ordered = np.sort(thinned(x))
     values, counts = distinct_values(ordered)
     step, notes = rounding_step(values, counts), []
-    if found := atom(values, counts, step):
-        notes.append(
-            f"{name} has an atom: {found[1]:.0%} of its values equal {_in_full(found[0])}. No "
-            "density has one, so the height of the estimate there means little."
-        )
     if rounding := find_rounding(x, values, counts, step, ends):
-        x = _unrounded(x, rounding, ends, axis)
+        x = _unrounded(x, rounding, limits, axis)
         ordered, least, most = np.sort(thinned(x)), float(x.min()), float(x.max())
         notes.append(f"{name} is rounded to {rounding.steps}: each value is spread over its step.")
     side, spread = (ends[0], ends[1]), 1.0
@@ -316,7 +395,7 @@ def _on_a_line(x: Floats, axis: int, name: str, ends: Floats, d: int) -> _Column
             raise InputError(f"{name} has too few values inside the support: check its limits.")
         fenced = np.clip(fences(allowed, len(x), d), *ends)
         bulk = allowed[(fenced[0] <= allowed) & (allowed <= fenced[1])]
-        covered = np.clip(_extent(x, (least, most), fenced, bulk, rounding), *ends)
+        covered = np.clip(_extent(x, (least, most), fenced, bulk, rounding), *limits)
         # A known end beyond its fence would only add empty cells, so there the data decide.
         side = tuple(np.where(np.isfinite(ends) & (fenced == ends), ends, covered).tolist())
         spread = (side[1] - side[0]) / (bulk_width(bulk) or math.inf)

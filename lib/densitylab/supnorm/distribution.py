@@ -1,11 +1,14 @@
 """A fit as a probability law on the unit cube: its positive part, divided by that part's mass."""
 
 import math
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
 
 from densitylab.arrays import Floats
+from densitylab.samples.atoms import Atom
+from densitylab.samples.prepare import Box
 from densitylab.supnorm.piecewise import AxisBasis, Matrix, Piecewise, along_axes
 
 _BATCH = 2**16
@@ -86,3 +89,33 @@ class LineLaw:
         level = level.clip(self._at_cuts[piece], self._at_cuts[piece + 1])
         ends = self._cuts[piece], self._cuts[piece + 1]
         return find_root(lambda x, height: self._primitive(x) - height, ends, args=(level,)).x
+
+
+class MixedLaw:
+    """In d = 1 and in the data's units: atoms, and a `LineLaw` on the box for the other mass."""
+
+    def __init__(self, line: LineLaw, box: Box, atoms: Sequence[Atom]) -> None:
+        self._line, self._box = line, box
+        self._values, masses = np.reshape(sorted(atom[1:] for atom in atoms), (-1, 2)).T
+        self._before = np.append(0, masses.cumsum())
+        self._share = 1 - self._before[-1]
+
+    def cdf(self, t: Floats) -> Floats:
+        atoms = self._before[np.searchsorted(self._values, t, side="right")]
+        return np.asarray(self._continuous(t) + atoms)
+
+    def ppf(self, q: Floats) -> Floats:
+        """The least t with cdf(t) ≥ q."""
+        below = self._continuous(self._values)
+        passed = np.searchsorted(below + self._before[1:], q)
+        shares = np.clip((q - self._before[passed]) / self._share, 0, 1)
+        t = self._box.from_unit(0, self._line.ppf(shares))
+        # The first atom that q has not passed answers for every q within its jump.
+        jump_starts = np.append(below + self._before[:-1], np.inf)[passed]
+        in_jump = (q > jump_starts) | (jump_starts == 0)
+        bounds = np.r_[-np.inf, self._values, np.inf]
+        return np.where(in_jump, bounds[passed + 1], t.clip(bounds[passed], bounds[passed + 1]))
+
+    def _continuous(self, t: Floats) -> Floats:
+        low, high = self._box.low[0], self._box.high[0]
+        return self._share * self._line.cdf((t.clip(low, high) - low) / (high - low))

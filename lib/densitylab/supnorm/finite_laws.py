@@ -5,6 +5,7 @@ Nothing here sees the sample.
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -163,7 +164,8 @@ def _masses(law: Any, edges: Edges) -> Floats:
         ]
         return law.on_cube.box_masses([(lines[:-1], lines[1:]) for lines in unit])
     if len(edges) == 1 and isinstance(law, SupNormFit):
-        return law.mass * np.diff(law.cdf(edges[0])) if law.mass else np.zeros(len(edges[0]) - 1)
+        cdf = replace(law, atoms=()).cdf  # only densities are compared
+        return law.mass * np.diff(cdf(edges[0])) if law.mass else np.zeros(len(edges[0]) - 1)
     if len(edges) == 1 and hasattr(law, "cdf") and not hasattr(law, "dim"):
         return _require_bounded(np.diff(law.cdf(edges[0])))
     nodes, weights = np.polynomial.legendre.leggauss(_NODES[len(edges)])

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from densitylab.arrays import Floats, Names, as_floats, as_points, in_order
 from densitylab.errors import InputError, brief, one_of, per_axis, real_number, whole_number
 from densitylab.montecarlo import MOST_POINTS, Seed, generator
+from densitylab.samples.atoms import Atom
 from densitylab.samples.prepare import Box, Period, Prepared, Support, prepare
 from densitylab.supnorm import distribution
 from densitylab.supnorm.averaged import selection as averaged
@@ -18,6 +19,7 @@ from densitylab.supnorm.model import MAX_DEGREE, dyadic_model
 from densitylab.supnorm.one_model import Candidate
 from densitylab.supnorm.partitions import depth_limit, dyadic_tournament, fit_sample, is_finest
 from densitylab.supnorm.penalty import CONSTANTS
+from densitylab.supnorm.piecewise import Piecewise
 from densitylab.supnorm.tournament import Tournament
 
 DEFAULT_DEGREES = {"partition": 1, "averaged": averaged.DEGREE}
@@ -38,15 +40,21 @@ class SupNormFit:
     not be 1. `logpdf`, `cdf`, `ppf` and `sample` use it divided by that `mass`. An averaged
     `pdf` has mass 1 already.
 
+    If the sample has `atoms`, `pdf` is the continuous part of the law, and their masses take the
+    place of that much of the 1. `cdf`, `ppf` and `sample` include them.
+
     Attributes:
         candidate: The estimate as it lives on the unit cube.
         box: What the unit cube stands for, in the data's units.
-        n: The size of the sample, with any points outside the box.
+        n: The size of the sample, with any points outside the box or in an atom.
         notes: What was done to the sample, and what limits the estimate, in sentences.
         method: "partition" or "averaged".
         constants: "calibrated", which are ours, or "paper".
         columns: The names of the sample's columns, if it had any.
-        tournament: The partitions that competed, if any did, with their penalties.
+        tournament: The partitions that competed, if any did, with their penalties. They are
+            fitted to the rows outside the atoms, as if those were the whole sample.
+        atoms: The single values that hold a share of the sample, each with its axis and mass.
+        atom_rows: For each atom, rows of the sample that belong to it, for `sample` to draw from.
     """
 
     candidate: Candidate
@@ -57,12 +65,15 @@ class SupNormFit:
     constants: str = "calibrated"
     columns: Names | None = None
     tournament: Tournament | None = None
+    atoms: tuple[Atom, ...] = ()
+    atom_rows: tuple[Floats, ...] = ()
 
     def __repr__(self) -> str:
         size = (
             f"widths={brief(self.widths)}" if self.method == "averaged" else f"levels={self.levels}"
         )
-        return f"SupNormFit({size}, support={brief(self.support)}, n={self.n})"
+        atoms = f", atoms={len(self.atoms)}" if self.atoms else ""
+        return f"SupNormFit({size}, support={brief(self.support)}{atoms}, n={self.n})"
 
     @property
     def d(self) -> int:
@@ -101,9 +112,9 @@ class SupNormFit:
 
     @cached_property
     def mass(self) -> float:
-        """The integral of `pdf` over the box: exact in d = 1, and by quadrature beyond."""
+        """The integral of `pdf` over the box, so without atoms: exact in d = 1, else numerical."""
         if self.method == "averaged":
-            return 1.0
+            return self._continuous_share
         if self.d == 1 and self.levels is not None:
             return self._line.mass
         return distribution.positive_mass(self.candidate.function, points=2**21)
@@ -128,6 +139,8 @@ class SupNormFit:
     def logpdf(self, points: ArrayLike) -> Floats:
         """The logarithm of `pdf` / `mass` at each point, and −inf where the estimate is 0.
 
+        With atoms, the density is scaled to the mass that they leave, and they add nothing to it.
+
         Args:
             points: As for `pdf`.
 
@@ -138,10 +151,10 @@ class SupNormFit:
         """
         self._require_mass()
         with np.errstate(divide="ignore"):
-            return np.log(self.pdf(points) / self.mass)
+            return np.log(self.pdf(points) / self.mass * self._continuous_share)
 
     def cdf(self, t: ArrayLike) -> Floats:
-        """In d = 1, the probability of a value of at most t, under `pdf` / `mass`.
+        """In d = 1, the probability of a value of at most t, under `pdf` / `mass` and any atoms.
 
         Args:
             t: A number, an array whose shape the result takes, or a data frame as for `pdf`. With a
@@ -152,11 +165,10 @@ class SupNormFit:
             >>> fit.cdf([0.25, 1.5])
             array([0.25, 1.  ])
         """
-        line, (low, high) = self._line, self.support[0]
+        law = self._law
         if hasattr(t, "columns"):
             t = as_points("t", in_order(t, self.columns), 1)[:, 0]
-        values = as_floats("t", t, infinite=True).clip(low, high)
-        return line.cdf((values - low) / (high - low))[()]
+        return law.cdf(as_floats("t", t, infinite=True))[()]
 
     def ppf(self, q: ArrayLike) -> Floats:
         """In d = 1, the quantiles: the inverse of `cdf`.
@@ -169,13 +181,15 @@ class SupNormFit:
             >>> fit.ppf([0.25, 0.5])
             array([0.25, 0.5 ])
         """
-        line, shares = self._line, as_floats("q", q)
+        law, shares = self._law, as_floats("q", q)
         for extreme in (shares.min(initial=0), shares.max(initial=0)):
             real_number("q", float(extreme), 0, 1)
-        return self.box.from_unit(0, line.ppf(shares))[()]
+        return law.ppf(shares)[()]
 
     def sample(self, n: int, *, rng: Seed = 0) -> Floats:
-        """Draw independent points from `pdf` / `mass`, as an array of shape (n, d).
+        """Draw independent points from `pdf` / `mass` and any atoms, as an array of shape (n, d).
+
+        In d ≥ 2, a point in an atom takes its other coordinates from one of that atom's rows.
 
         Args:
             n: How many.
@@ -188,8 +202,23 @@ class SupNormFit:
         """
         self._require_mass()
         n = whole_number("n", n, 0, MOST_POINTS)
-        unit = distribution.draw(self.candidate.function, n, generator(rng))
-        return self.box.low + unit * (self.box.high - self.box.low)
+        random = generator(rng)
+        points = self.box.stretched(distribution.draw(self.candidate.function, n, random))
+        if self.atoms:
+            shares = [*(atom.mass for atom in self.atoms), self._continuous_share]
+            parts = random.choice(len(shares), n, p=shares)
+            for part, rows in enumerate(self.atom_rows):
+                chosen = np.flatnonzero(parts == part)
+                points[chosen] = self.box.wrap(random.choice(rows, len(chosen)))
+        return points
+
+    @property
+    def _continuous_share(self) -> float:
+        return 1.0 - sum(atom.mass for atom in self.atoms)
+
+    @cached_property
+    def _law(self) -> distribution.MixedLaw:
+        return distribution.MixedLaw(self._line, self.box, self.atoms)
 
     @cached_property
     def _line(self) -> distribution.LineLaw:
@@ -221,6 +250,7 @@ def fit_supnorm(
     """Estimate a density in sup-norm by Maillard's tournament among piecewise polynomials.
 
     The `SupNormFit` returned has a `pdf`, can `sample`, and in d = 1 has a `cdf` and a `ppf`.
+    Single values that hold a share of the sample are set apart, as its `atoms`.
     Cost: one pass over the sample for each finest partition, plus work bounded by the cell budget.
 
     Args:
@@ -276,6 +306,7 @@ def fit_prepared(
     one_of("method", method, DEFAULT_DEGREES)
     scale = min(real_number("penalty_scale", penalty_scale, 0), _HEAVIEST_PENALTY)
     d, notes, tournament = sample.points.shape[1], list(sample.notes), None
+    n = sample.n_continuous
     asked = per_axis("degree", DEFAULT_DEGREES[method] if degree is None else degree, d)
     degrees = tuple(whole_number("degree", r, 0, MAX_DEGREE) for r in asked)
     if method == "averaged":
@@ -285,9 +316,9 @@ def fit_prepared(
                 'levels: leave them out, or use method="partition".'
             )
         sample.require_cells(averaged.most_cells(d))
-        widths = averaged.Widths(sample.points, sample.n, degrees, sample.box.periodic)
+        widths = averaged.Widths(sample.points, n, degrees, sample.box.periodic)
         chosen = widths.refined(widths.tournament(scale).winner())
-        if len(sample.points) < sample.n:
+        if len(sample.points) < n:
             notes.append(_RESCALED)
         if averaged.is_finest(chosen):
             notes.append(_AT_THE_BUDGET)
@@ -295,15 +326,31 @@ def fit_prepared(
         chosen = _fit_one(sample, degrees, constants, levels)
     else:
         sample.require_cells(2 ** depth_limit(degrees))
-        tournament = dyadic_tournament(sample.points, sample.n, degrees, constants, scale)
+        tournament = dyadic_tournament(sample.points, n, degrees, constants, scale)
         chosen = tournament.winner()
         if chosen.model.is_zero:
             notes.append(_ZERO_WINS)
         elif is_finest(chosen.model):
             notes.append(_AT_THE_BUDGET)
     return SupNormFit(
-        chosen, sample.box, sample.n, tuple(notes), method, constants, sample.columns, tournament
+        _scaled(chosen, n / sample.n) if sample.atoms else chosen,
+        sample.box,
+        sample.n,
+        tuple(notes),
+        method,
+        constants,
+        sample.columns,
+        tournament,
+        sample.atoms,
+        sample.atom_rows,
     )
+
+
+def _scaled(fitted: Candidate, share: float) -> Candidate:
+    """A fit to this share of the sample, as a part of the law of the whole."""
+    function = Piecewise(fitted.function.bases, share * fitted.function.coefficients)
+    sizes = share * fitted.statistic, share * fitted.delta
+    return Candidate(fitted.model, function, share * fitted.empirical, *sizes)
 
 
 def _fit_one(
@@ -314,5 +361,7 @@ def _fit_one(
     )
     if sum(j) > (limit := depth_limit(degrees)):
         raise InputError(f"levels add up to {sum(j)}, and the cell budget allows {limit} here.")
-    (fitted,) = fit_sample([dyadic_model(j, degrees, constants)], sample.points, sample.n)
+    (fitted,) = fit_sample(
+        [dyadic_model(j, degrees, constants)], sample.points, sample.n_continuous
+    )
     return fitted
