@@ -7,6 +7,7 @@ import numpy as np
 
 from densitylab.arrays import Floats
 from densitylab.margins.enclosure import Enclosure
+from densitylab.margins.heaping import heap_reach
 from densitylab.margins.slopes import Placed
 from densitylab.samples.columns import atom, distinct_values, rounding_step
 
@@ -35,19 +36,27 @@ def place(sample: Enclosure) -> Placing:
     values, counts = distinct_values(np.sort(x))
     atoms, notes = _atoms(values, counts), []
     starts, ends = (rounding.starts, rounding.ends) if rounding else (x, x)
-    step = rounding and _even_step(ends - starts)
+    step = _even_step(ends - starts) if rounding else None
     if step:
         whole = np.isclose(ends - starts, step, rtol=1e-3, atol=0)
         edge = float(starts[whole][abs(x[whole] - values[counts.argmax()]).argmin()])
         origin, unit = edge - step * (math.ceil((edge - low) / step - _SLACK) % 2**32), step
+    reach = heap_reach(values, counts, step)[np.searchsorted(values, x, side="right") - 1]
+    if (heaped := reach > 0).any():
+        starts = np.where(heaped, np.minimum(starts, x - reach), starts)
+        ends = np.where(heaped, np.maximum(ends, x + reach), ends)
     starts, ends = (starts - origin) / unit, (ends - origin) / unit
     turn = (high - low) / unit if periodic else math.inf
     if step:
         starts, ends, turn = _snapped(starts), _snapped(ends), float(_snapped(np.array(turn)))
     if rounding:
         notes.append(f"The values are rounded to {rounding.steps}, so no finer peak is sought.")
+    if heaped.any():
+        notes.append(
+            "Some values are far commoner than their neighbours, as round numbers often are. They are taken as coarsely rounded, and not as peaks."
+        )
     notes += [f"The atom at {value:.15g} is not counted as a peak." for value in atoms]
-    rows = Placed(np.sort(starts), np.sort(ends), (atoms - origin) / unit, turn)
+    rows = Placed(np.sort(starts), np.sort(ends), (atoms - origin) / unit, turn, bool(step))
     return Placing(rows, origin, unit, notes)
 
 

@@ -7,10 +7,12 @@ distribution. So a pair's level may depend on N and on the M rows in its flanks,
     α · N · M / (C · n²).
 
 Two rows are a window's and a flank's row for at most C pairs, since their distance fixes the
-scale. The levels therefore add up to at most α on every sample, however far its tails reach.
+scale. The levels therefore add up to at most α on every sample, however far its tails reach. Only
+one direction of a pair can be wrong, so both are tested at that level. See docs/margins.md.
 """
 
 import math
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -19,23 +21,25 @@ import numpy as np
 from densitylab.arrays import Floats, Ints
 
 
-class Layout(NamedTuple):
-    """A pair of windows in cells: the width of each, and the gap between them."""
+class PairLayout(NamedTuple):
+    """In cells: each window's width, the gap between them, and how far out the flanks lie."""
 
     width: int
     gap: int
+    near: int = 1
+    far: int = 12
 
     @property
     def span(self) -> int:
         return 2 * self.width + self.gap
 
 
-LAYOUTS = (Layout(3, 1), Layout(4, 1))
-FLANK = 12
-"""A flank starts one cell beyond the pair, and ends this many cells beyond it."""
+LAYOUTS = (PairLayout(3, 1), PairLayout(4, 1))
+STEP_LAYOUTS = (PairLayout(1, 0, 0, 4), PairLayout(1, 1, 0, 4), PairLayout(2, 0, 0, 6))
+"""Narrower pairs, for cells that are single rounding steps and so cannot be halved."""
 
-_FEWEST = 8
-"""A window with fewer rows is not tried as the fuller one."""
+_WIDEST = max(layout.width for layout in LAYOUTS)
+_REACH = max(layout.span + layout.far for layout in LAYOUTS)
 
 
 class Placed(NamedTuple):
@@ -46,52 +50,75 @@ class Placed(NamedTuple):
         ends: Where each may lie up to, sorted.
         atoms: Sorted places that the fuller window of a pair may not hold.
         turn: The period, or infinity. On a circle the rows lie in the turn that starts at 0.
+        in_steps: Whether the whole numbers are the edges of rounding steps.
     """
 
     starts: Floats
     ends: Floats
     atoms: Floats
     turn: float
+    in_steps: bool = False
+
+
+class _Lattice(NamedTuple):
+    """Runs of edges. Each has its cell size, and how many of its run lie before and after it."""
+
+    edges: Floats
+    cells: Floats
+    passed: Ints
+    remaining: Ints
 
 
 def proven_slopes(rows: Placed, alpha: float) -> tuple[Floats, Floats]:
     """The rises and the falls, each as a row of the four ends of its two windows, in order."""
+    if len(rows.starts) < 2:
+        return np.empty((0, 4)), np.empty((0, 4))
+    n = len(rows.starts)
+    share = alpha / (most_pairs_served(rows.in_steps) * n**2)
+    if math.isfinite(rows.turn):
+        share /= 2  # two rows are at two distances, one for each way round
+        starts, ends, atoms = (np.sort(unrolled(places, rows.turn)) for places in rows[:3])
+        rows = rows._replace(starts=starts, ends=ends, atoms=atoms)
+    # Even against an empty window, with every other row in the flanks, fewer prove nothing.
+    fewest = next(m for m in range(1, 2000) if 0.5**m <= 2 * share * m * n)
+    found = list(_tested(rows, _lattice(rows, fewest), share))
+    return np.concatenate(found[::2]), np.concatenate(found[1::2])
+
+
+def _tested(rows: Placed, lattice: _Lattice, share: float) -> Iterator[Floats]:
+    """For each layout its rises, and then its falls.
+
+    A row that may lie on either side of an edge is counted against the claim.
+    """
     from scipy.special import bdtr
 
-    n, turn = len(rows.starts), rows.turn
-    if n < _FEWEST:
-        return np.empty((0, 4)), np.empty((0, 4))
-    share = alpha / (most_pairs_served() * n**2)
-    if math.isfinite(turn):
-        share /= 2  # two rows are at two distances, one for each way round
-        rows = Placed(*(unrolled(places, turn) for places in rows[:3]), turn)
-    edges, cells, firsts = _lattice(rows)
+    edges, cells, passed, remaining = lattice
     begun, ended = np.searchsorted(rows.starts, edges), np.searchsorted(rows.ends, edges, "right")
-    atoms_before = np.searchsorted(rows.atoms, edges)
-    atoms_up_to = np.searchsorted(rows.atoms, edges, "right")
 
     def surely_in(start: Ints, end: Ints) -> Ints:
         return np.maximum(ended[end] - begun[start], 0)
 
-    rises, falls = [], []
-    for layout in LAYOUTS:
-        width, span = layout.width, layout.span
-        at = firsts
-        if math.isfinite(turn):  # each pair once, and a whole cell from the next across the seam
-            start, cell = edges[at], cells[at]
-            at = at[(start >= 0) & (start + cell <= turn) & (span * cell <= turn)]
-        room = np.minimum(turn / cells[at] - span, FLANK).astype(np.intp)
-        flanks = surely_in(at - room, at - 1) + surely_in(at + span + 1, at + span + room)
-        left, right = at, at + span - width
-        levels = share * flanks * (surely_in(left, left + width) + surely_in(right, right + width))
-        for found, fuller, other in ((rises, right, left), (falls, left, right)):
-            many, few = surely_in(fuller, fuller + width), begun[other + width] - ended[other]
+    for layout in LAYOUTS + (STEP_LAYOUTS if rows.in_steps else ()):
+        width, span, near = layout.width, layout.span, layout.near
+        usable = (passed >= layout.far) & (remaining >= span + layout.far)
+        if layout in STEP_LAYOUTS:
+            usable &= cells == 1
+        if math.isfinite(rows.turn):  # each pair once, and a whole cell from the next at the seam
+            usable &= (edges >= 0) & (edges + cells <= rows.turn) & (span * cells <= rows.turn)
+        firsts = np.flatnonzero(usable)
+        surely = np.maximum(ended[width:] - begun[:-width], 0)
+        maybe = begun[width:] - ended[:-width]
+        for fuller, other in ((span - width, 0), (0, span - width)):
+            many, few = surely[firsts + fuller], maybe[firsts + other]
             # Only an excess of two standard deviations is worth an exact tail.
-            tried = np.flatnonzero(many - few > 2 * np.sqrt(many + few))
-            tried = tried[atoms_up_to[fuller[tried] + width] == atoms_before[fuller[tried]]]
-            proven = tried[bdtr(few[tried], (many + few)[tried], 0.5) < levels[tried]]
-            found.append(edges[at[proven, None] + [0, width, span - width, span]])
-    return np.concatenate(rises), np.concatenate(falls)
+            tried = np.flatnonzero((many > few) & ((many - few) ** 2 > 4 * (many + few)))
+            at, many, few = firsts[tried], many[tried], few[tried]
+            far = np.minimum(rows.turn / cells[at] - span, layout.far).astype(np.intp)
+            flanks = surely_in(at - far, at - near) + surely_in(at + span + near, at + span + far)
+            at = at[bdtr(few, many + few, 0.5) < share * (many + surely[at + other]) * flanks]
+            before = np.searchsorted(rows.atoms, edges[at + fuller])
+            at = at[before == np.searchsorted(rows.atoms, edges[at + fuller + width], "right")]
+            yield edges[at[:, None] + [0, width, span - width, span]]
 
 
 def unrolled(places: Floats, turn: float) -> Floats:
@@ -100,47 +127,46 @@ def unrolled(places: Floats, turn: float) -> Floats:
 
 
 @cache
-def most_pairs_served() -> float:
-    """C: for how many pairs one of two rows can lie in a window and the other in a flank.
+def most_pairs_served(in_steps: bool) -> int:
+    """C: for how many pairs one row can lie in a window, and another in the flank to its right."""
 
-    It is the mean over the two ways of assigning those roles, which layouts treat alike.
+    def served(layouts: tuple[PairLayout, ...]) -> Ints:
+        """On cells of one size, by how many whole cells fit between the two rows."""
+        counts = np.zeros((len(layouts), 2 * _REACH + 1), np.intp)
+        for count, (width, gap, near, far) in zip(counts, layouts, strict=True):
+            for back in (*range(width), *range(width + gap, 2 * width + gap)):
+                count[back + near + 1 : back + far + 1] += 1
+        # A distance of j cells and a fraction puts the rows j or j + 1 cells apart.
+        return np.maximum(counts[:, :-1], counts[:, 1:]).sum(axis=0)
+
+    # Any longer distance is a power of two times one of these, and serves the same number.
+    distances = np.arange(2 * _REACH)
+    total = sum(served(LAYOUTS)[distances >> k] for k in range(_REACH.bit_length() + 1))
+    return int(np.max(total + (served(STEP_LAYOUTS) if in_steps else 0)))
+
+
+def _lattice(rows: Placed, fewest: int) -> _Lattice:
+    """The edges near each window of at least `fewest` rows, on cells of every size.
+
+    Sparse stretches are skipped, so the work does not depend on how far the tails reach.
     """
-    reach = max(layout.span for layout in LAYOUTS) + FLANK
-    # By how many cells the two rows are apart, the pairs on cells of one size that they serve.
-    served = np.zeros(2 * reach + 1)
-    for layout in LAYOUTS:
-        for back in (*range(layout.width), *range(layout.width + layout.gap, layout.span)):
-            served[back + 2 : back + FLANK + 1] += 1
-    # A distance of j cells and a fraction puts the rows j or j + 1 cells apart.
-    most = np.maximum(served[:-1], served[1:])
-    distances = np.arange(reach, 2 * reach)
-    return float(sum(most[distances >> k] for k in range(reach.bit_length() + 1)).max())
-
-
-def _lattice(rows: Placed) -> tuple[Floats, Floats, Ints]:
-    """Runs of edges near enough rows, the cell size at each, and the edges where a pair may start.
-
-    Only empty stretches are skipped, so the work does not depend on how far the tails reach.
-    """
-    widest, span = max(layout.width for layout in LAYOUTS), max(x.span for x in LAYOUTS)
-    # A window of 2k − 1 rows holds one of these groups of k.
-    k = _FEWEST // 2
-    lows, highs = rows.starts[: 1 - k : k], rows.ends[k - 1 :: k]
-    lengths = highs - lows
-    lows, lengths = lows[lengths > 0], lengths[lengths > 0]
-    edges, cells, firsts, count = [np.empty(0)], [np.empty(0)], [np.empty(0, np.intp)], 0
+    # Such a window holds one of these groups of rows whole.
+    stride = max(1, fewest // 4)
+    highs = rows.ends[fewest - stride :: stride]
+    lows = rows.starts[::stride][: len(highs)]
+    lows, lengths = lows[highs > lows], (highs - lows)[highs > lows]
+    parts = [_Lattice(np.empty(0), np.empty(0), np.empty(0, np.intp), np.empty(0, np.intp))]
     cell = 2.0 ** math.frexp(rows.ends[-1] - rows.starts[0])[1]
-    while len(lows):
-        numbers = np.unique(np.floor(lows / cell))
-        apart = np.flatnonzero(np.diff(numbers) > 2 * (span + FLANK))
-        begins = numbers[np.r_[0, apart + 1]] - span - FLANK
-        sizes = (numbers[np.r_[apart, -1]] + span + FLANK + 1 - begins).astype(np.intp)
-        within = np.arange(sizes.sum()) - np.repeat(sizes.cumsum() - sizes, sizes)
-        edges.append((np.repeat(begins, sizes) + within) * cell)
-        cells.append(np.full(len(within), cell))
-        has_room = (within >= FLANK) & (within < np.repeat(sizes, sizes) - span - FLANK)
-        firsts.append(count + np.flatnonzero(has_room))
-        count, cell = count + len(within), cell / 2
-        kept = (lengths <= widest * cell) & (abs(lows) < 2.0**50 * cell)
+    while len(lows) and (cell >= 1 or not rows.in_steps):
+        numbers = np.floor(lows / cell)
+        apart = np.flatnonzero(np.diff(numbers) > 2 * _REACH)
+        lasts = numbers[np.append(apart, -1)] + _REACH
+        sizes = (lasts - numbers[np.append(0, apart + 1)] + _REACH + 1).astype(np.intp)
+        remaining = np.repeat(sizes.cumsum() - 1, sizes) - np.arange(sizes.sum())
+        edges = (np.repeat(lasts, sizes) - remaining) * cell
+        passed = np.repeat(sizes - 1, sizes) - remaining
+        parts.append(_Lattice(edges, np.full(len(edges), cell), passed, remaining))
+        cell /= 2
+        kept = (lengths <= _WIDEST * cell) & (abs(lows) < 2.0**50 * cell)
         lows, lengths = lows[kept], lengths[kept]
-    return np.concatenate(edges), np.concatenate(cells), np.concatenate(firsts)
+    return _Lattice(*map(np.concatenate, zip(*parts, strict=True)))
