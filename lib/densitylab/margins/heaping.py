@@ -15,6 +15,8 @@ _FEWEST_HEAPS = 3
 def heap_reach(values: Floats, counts: Floats, step: float | None) -> Floats:
     """For each distinct value, half the way to the nearest other heap, or 0 if it is no heap."""
     reach = np.zeros(len(values))
+    if counts.max() == 1:
+        return reach
     if step:  # the grid's unused values are neighbours too
         places = np.append(0, np.clip(np.diff(values) / step, 1, 3).round().cumsum()).astype(int)
         heaps = np.flatnonzero(_stands_out(np.bincount(places, counts))[places])

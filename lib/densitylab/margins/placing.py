@@ -38,20 +38,20 @@ def place(sample: Enclosure) -> Placing:
     starts, ends = (rounding.starts, rounding.ends) if rounding else (x, x)
     step = _even_step(ends - starts) if rounding else None
     if step:
-        whole = np.isclose(ends - starts, step, rtol=1e-3, atol=0)
+        whole = ends - starts > 0.999 * step
         edge = float(starts[whole][abs(x[whole] - values[counts.argmax()]).argmin()])
         origin, unit = edge - step * (math.ceil((edge - low) / step - _SLACK) % 2**32), step
-    reach = heap_reach(values, counts, step)[np.searchsorted(values, x, side="right") - 1]
-    if (heaped := reach > 0).any():
-        starts = np.where(heaped, np.minimum(starts, x - reach), starts)
-        ends = np.where(heaped, np.maximum(ends, x + reach), ends)
+    if heaped := (reach := heap_reach(values, counts, step)).any():
+        reach = reach[np.searchsorted(values, x, side="right") - 1]
+        starts, ends = np.minimum(starts, x - reach), np.maximum(ends, x + reach)
     starts, ends = (starts - origin) / unit, (ends - origin) / unit
     turn = (high - low) / unit if periodic else math.inf
     if step:
-        starts, ends, turn = _snapped(starts), _snapped(ends), float(_snapped(np.array(turn)))
+        starts, ends = _snapped(starts), _snapped(ends)
+        turn = float(_snapped(np.array(turn))) if periodic else turn
     if rounding:
         notes.append(f"The values are rounded to {rounding.steps}, so no finer peak is sought.")
-    if heaped.any():
+    if heaped:
         notes.append(
             "Some values are far commoner than their neighbours, as round numbers often are. They are taken as coarsely rounded, and not as peaks."
         )
@@ -73,4 +73,4 @@ def _even_step(lengths: Floats) -> float | None:
 
 def _snapped(places: Floats) -> Floats:
     nearest = places.round()
-    return np.where(np.isclose(places, nearest, rtol=0, atol=_SLACK), nearest, places)
+    return np.where(abs(places - nearest) <= _SLACK, nearest, places)
