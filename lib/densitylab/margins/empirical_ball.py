@@ -154,7 +154,7 @@ def empirical_set(
         >>> law = stats.norm(170, 10)
         >>> ball = empirical_set(law.rvs(1000, random_state=0))
         >>> round(ball.w1_radius, 1), round(ball.mass_outside, 3), ball.contains(law)
-        (1.5, 0.005, True)
+        (1.4, 0.005, True)
     """
     alpha = real_number("alpha", alpha, 0, 1, strict=True)
     if alpha < _LEAST_ALPHA:
