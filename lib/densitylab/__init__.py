@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from densitylab.densities import Truth, density, known_density
 from densitylab.errors import InputError
-from densitylab.margins import Band, band
+from densitylab.margins import Band, EmpiricalSet, Peaks, band, empirical_set, peaks
 from densitylab.samples import Sample, read_sample
 from densitylab.studies.comparison import compare
 from densitylab.supnorm import SupNormFit, fit_supnorm, sup_error
@@ -38,8 +38,10 @@ __version__ = "0.4.0"
 __all__ = [
     "Band",
     "ConfidenceSet",
+    "EmpiricalSet",
     "InputError",
     "Moment",
+    "Peaks",
     "Sample",
     "SupNormFit",
     "Truth",
@@ -50,10 +52,12 @@ __all__ = [
     "compare",
     "confidence_set",
     "density",
+    "empirical_set",
     "estimation_exponent",
     "fit_supnorm",
     "kappa",
     "known_density",
+    "peaks",
     "plot",
     "read_sample",
     "save",

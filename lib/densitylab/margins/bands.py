@@ -24,7 +24,7 @@ type Levels = tuple[int, ...]
 
 _LEAST_LEVEL = 2
 """On a line, fewer than four cells would show nothing of the shape."""
-_TOO_COARSE = (
+TOO_COARSE = (
     "The band's cells are as small as the cell budget allows. If a few far rows stretch its box, "
     "give a support that leaves them out."
 )
@@ -141,7 +141,7 @@ def band(
     bands = (_of_means(sample, partition, alpha) for partition in partitions)
     found = next(bands) if smoothness is None else _narrowest(bands, smoothness, constant or 0)
     if levels is None and sum(found.levels) == _deepest(len(found.levels)):
-        return replace(found, notes=(*found.notes, _TOO_COARSE))
+        return replace(found, notes=(*found.notes, TOO_COARSE))
     return found
 
 

@@ -73,12 +73,18 @@ class Enclosure:
         """If the data chose an end, the sentence that says what law a margin is about."""
         if not self.chosen_ends:
             return ()
-        most = math.ceil(1000 * self.mass_beyond(alpha)) / 10
+        most = share_at_most(self.mass_beyond(alpha))
         return (
             "The support is not known in full, so this is about the law inside the box that the "
-            f"most extreme rows span. With {100 * (1 - alpha):.6g}% confidence, at most {most:g}% "
+            f"most extreme rows span. With {100 * (1 - alpha):.6g}% confidence, at most {most} "
             "of the population lies beyond them.",
         )
+
+
+def share_at_most(share: float) -> str:
+    """A percentage with two digits, rounded up so that it is still a bound."""
+    digit = 10.0 ** (math.floor(math.log10(100 * share)) - 1)
+    return f"{np.format_float_positional(math.ceil(100 * share / digit) * digit, 12, trim='-')}%"
 
 
 def enclose(

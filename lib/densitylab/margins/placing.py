@@ -9,7 +9,8 @@ from densitylab.arrays import Floats
 from densitylab.margins.enclosure import Enclosure
 from densitylab.margins.heaping import heap_reach
 from densitylab.margins.slopes import Placed
-from densitylab.samples.columns import atom, distinct_values, rounding_step
+from densitylab.samples.atoms import find_atoms
+from densitylab.samples.columns import distinct_values, rounding_step
 
 _SLACK = 0.1
 """A value this many steps off a grid is on it, as sixtieths written to three decimals are."""
@@ -61,8 +62,7 @@ def place(sample: Enclosure) -> Placing:
 
 
 def _atoms(values: Floats, counts: Floats) -> Floats:
-    found = atom(values, counts, rounding_step(values, counts))
-    return np.array([found[0]] if found else [])
+    return np.array([a.value for a in find_atoms(values.repeat(counts.astype(int)))])
 
 
 def _even_step(lengths: Floats) -> float | None:

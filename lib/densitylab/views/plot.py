@@ -1,4 +1,4 @@
-"""`plot`: a figure of a fit, a known density or a confidence set, in one call."""
+"""`plot`: a figure of a fit, a known density, a band or a confidence set, in one call."""
 
 from collections.abc import Callable, Sequence
 from html import escape
@@ -10,18 +10,22 @@ import plotly.graph_objects as go
 from densitylab.arrays import Estimated, Floats, Names, density_at, mesh
 from densitylab.densities.truth import Truth
 from densitylab.errors import InputError
+from densitylab.margins import Band
+from densitylab.samples.atoms import Atom
 from densitylab.samples.prepare import Box
 from densitylab.studies.error_split import extremes, pixel_axis
 from densitylab.supnorm.fit import SupNormFit
 from densitylab.supnorm.loss import with_cell_edges
 from densitylab.supnorm.piecewise import AxisBasis
 from densitylab.views import drawing as draw
+from densitylab.views.atoms import atom_lines, atom_stems, room_for
+from densitylab.views.margins import band_maps, band_name, band_steps
 from densitylab.views.supnorm.fitted import data_axis, pixel_count, worth_drawing
 from densitylab.views.words import cells, number, percent, position
 from densitylab.wasserstein.ball import ConfidenceSet
 from densitylab.wasserstein.unbounded import UnboundedSet
 
-Drawable = SupNormFit | Truth | ConfidenceSet | UnboundedSet
+Drawable = SupNormFit | Truth | Band | ConfidenceSet | UnboundedSet
 
 _SEEN_OF_SPACE = 4.0
 _CURVE_POINTS = 2**13 + 1
@@ -33,10 +37,11 @@ class _Subject(NamedTuple):
 
     title: str
     name: str
-    density: Estimated
+    density: Estimated | Band
     box: Box
     columns: Names | None = None
     bases: Sequence[AxisBasis] = ()
+    atoms: Sequence[Atom] = ()
 
     def basis(self, axis: int) -> AxisBasis:
         return self.bases[axis] if self.bases else AxisBasis(1, 0)
@@ -47,7 +52,7 @@ class _Subject(NamedTuple):
         return "x" if len(self.box.low) == 1 else f"x<sub>{axis + 1}</sub>"
 
     def axis(self, axis: int) -> Any:
-        return data_axis(self.box, axis, self.label(axis))
+        return data_axis(room_for(self.atoms, self.box), axis, self.label(axis))
 
     def on_grid(self, density: Estimated, *unit: Floats) -> Floats:
         """A density on a grid of the box, whose coordinates are given from 0 to 1."""
@@ -63,9 +68,10 @@ def plot(subject: Drawable, *, truth: Estimated | None = None) -> go.Figure:
     shows its value furthest from 0, so that no peak is lost.
 
     Args:
-        subject: A fit, a known density, or a confidence set, of which the centre is drawn.
+        subject: A fit, a known density, a band, or a confidence set, of which the centre is drawn.
         truth: Another density to draw with it: a line in d = 1, and contours on a map. It may be
-            anything with a `pdf`, such as one of scipy's laws or a second fit.
+            anything with a `pdf`, such as one of scipy's laws or a second fit. Beyond d = 1 a band
+            is two maps, and takes none.
 
     Examples:
         >>> import densitylab as dl
@@ -95,7 +101,15 @@ def _described(subject: Drawable) -> _Subject:
         if subject.method == "averaged":
             name, whose = "The averaged estimate", "our extension"
         title = f"{name}, from {subject.n:,} points ({whose})"
-        return _Subject(title, "estimate", subject, subject.box, subject.columns, model.bases)
+        return _Subject(
+            title, "estimate", subject, subject.box, subject.columns, model.bases, subject.atoms
+        )
+    if isinstance(subject, Band):
+        title, box = (
+            f"Our {band_name(subject)}, from {subject.n:,} points",
+            Box(*np.transpose(subject.support)),
+        )
+        return _Subject(title, "band", subject, box, subject.columns)
     if isinstance(subject, Truth):
         seen = _cube(-_SEEN_OF_SPACE, _SEEN_OF_SPACE, subject.d)
         box = seen if subject.domain == "space" else subject.box
@@ -108,8 +122,8 @@ def _described(subject: Drawable) -> _Subject:
         box = _cube(-kappa, kappa, centre.d)
         return _Subject(_set_title(subject, subject.cube), "centre", subject, box, centre.columns)
     raise InputError(
-        f"plot draws a fit, a known density or a confidence set, not {type(subject).__name__}. "
-        "For a sample, call fit_supnorm first."
+        "plot draws a fit, a known density, a band or a confidence set, not "
+        f"{type(subject).__name__}. For a sample, call fit_supnorm first."
     )
 
 
@@ -138,12 +152,21 @@ def _curves(drawn: _Subject, truth: Estimated | None, other: str) -> go.Figure:
         return draw.line(drawn.box.from_unit(0, unit[kept]), values[kept], role, name)
 
     traces = [] if truth is None else [curve(truth, draw.TRUTH, other) | {"line_dash": "dash"}]
-    traces.append(curve(drawn.density, draw.ESTIMATE, drawn.name))
+    if isinstance(drawn.density, Band):
+        traces.insert(0, band_steps(drawn.density, drawn.density.support[0]))
+    else:
+        traces.append(curve(drawn.density, draw.ESTIMATE, drawn.name))
+        traces += atom_stems(drawn.atoms, 1.4 * np.nanmax(traces[-1]["y"]) or 1)
     upward = draw.axis("density", rangemode="tozero", exponentformat="power")
     return draw.figure(traces, drawn.axis(0), upward)
 
 
 def _map(drawn: _Subject, truth: Estimated | None, other: str) -> go.Figure:
+    if isinstance(drawn.density, Band):
+        if truth is not None:
+            raise InputError("Beyond one column a band is two maps: plot the other density apart.")
+        middles = (drawn.box.low + drawn.box.high) / 2
+        return band_maps(drawn.density, [drawn.axis(0), drawn.axis(1)], middles[2:].tolist())
     further = [np.array([0.5])] * (len(drawn.box.low) - 2)
     x, y = (pixel_axis(drawn.basis(a), pixel_count(drawn.basis(a), _MOST_PIXELS)) for a in (0, 1))
     across, up = drawn.box.from_unit(0, x.centres), drawn.box.from_unit(1, y.centres)
@@ -155,6 +178,7 @@ def _map(drawn: _Subject, truth: Estimated | None, other: str) -> go.Figure:
     scale: draw.Trace = {"colorbar_title_text": "density", "colorbar_exponentformat": "power"}
     top = float(values.max()) or 1.0
     traces = [draw.heatmap(across, up, values, 0, top, name=drawn.name, **scale)]
+    traces += atom_lines(drawn.atoms, room_for(drawn.atoms, drawn.box))
     if truth is not None:
         lines = {"contours": {"coloring": "none"}, "ncontours": 7}
         lines |= {"line_color": draw.BOUND.colour, "line_width": 1.5}

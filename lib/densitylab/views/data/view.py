@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,8 @@ import pandas as pd
 
 from densitylab.arrays import mesh
 from densitylab.errors import InputError, listed
+from densitylab.margins.bands import TOO_COARSE
+from densitylab.margins.enclosure import share_at_most
 from densitylab.samples.read import counts_column, default_columns
 from densitylab.samples.reading.options import OPTIONS, Reading
 from densitylab.samples.table import Table
@@ -225,8 +226,14 @@ class Data(View[DataResult]):
         return DataResult(fits, margins, AssumedSet(ball, fits, chosen_sides))
 
     def notes(self, result: DataResult) -> list[str]:
-        proven = (each.notes for each in result.margins if each is not None)
-        return list(dict.fromkeys(chain(result.fits.notes, *proven)))
+        fits, (band, *_), _ = result
+        notes = [*fits.notes, *(note for note in band.notes if note == TOO_COARSE)]
+        if band.mass_outside:
+            notes.append(
+                f"The margins are for the box that the extreme {fits.unit} span. At most "
+                f"{share_at_most(band.mass_outside)} of the population lies beyond."
+            )
+        return notes
 
     def caveats(self, result: DataResult) -> list[str]:
         if result.assumed:
@@ -287,7 +294,12 @@ class Data(View[DataResult]):
             f"From {fits.sample.n:,} {fits.unit} of {listed(fits.columns)} in {origin}, the duels "
             f"pick {cells(fits.levels)}."
         )
-        sentences = [self._peaks(result), _crowded(fits), chosen, self._ball(result)]
+        sentences = [
+            self._peaks(result),
+            "" if assumed else _crowded(fits),
+            chosen,
+            self._ball(result),
+        ]
         if assumed:
             sentences += [assumed.sentence(), assumed.verdict(margins.ball)]
         return " ".join(filter(None, sentences))
@@ -332,15 +344,20 @@ class Data(View[DataResult]):
             detail = f"Our extension, with no theorem. Its cells have width {widths}."
             standing.append(Standing("Averaged estimate", "calibrated", detail))
         standing.append(BAND_STANDING)
-        if margins.peaks is not None:
-            detail = f"{_NO_ASSUMPTION} There may be more peaks than it proves."
-            standing.append(Standing("Number of peaks", "exact", detail))
-        if margins.ball:
-            standing.append(Standing("W₁ radius around the sample", "exact", _NO_ASSUMPTION))
+        for quantity, margin in (
+            ("Peaks", margins.peaks),
+            ("Ball around the sample", margins.ball),
+        ):
+            if (
+                margin is not None
+            ):  # The fit's notes are said already, and hold the visitor's words.
+                own = (note for note in margin.notes if note not in fits.notes)
+                standing.append(Standing(quantity, "exact", " ".join([_NO_ASSUMPTION, *own])))
         return [*standing, *([assumed.standing()] if assumed else [])]
 
 
 def _crowded(fits: Fits) -> str:
     fit, seen = fits.estimates[-1], fits.sample.box.stretched(fits.backdrop.points)
     others = "other " if fits.sample.atoms else ""
-    return f"The {others}{fits.unit} seem most crowded near {fits.place(seen[fit.pdf(seen).argmax()])}."
+    place = fits.place(seen[fit.pdf(seen).argmax()])
+    return f"The {others}{fits.unit} seem most crowded near {place}."

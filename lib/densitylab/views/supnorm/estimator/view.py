@@ -32,8 +32,6 @@ _BAND_READINGS = {
 }
 _CLEARLY = 2
 """One part of the error is called the main one if it is this many times the other."""
-_USUAL_CONSTANTS = {1: 3.0, 2: 7.0, 3: 15.0}
-"""By dimension, an L that every cusp of smoothness 1/2 or more obeys."""
 _GRIP = 0.9
 """Where along the cut its handle sits, clear of the middle of the map."""
 _AVERAGED = Standing(
@@ -93,8 +91,8 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         "is smooth. It was tuned at degree 2.",
     ).default("partition")
     band: str = Setting(
-        "95% band for",
-        Choice({"no": "Nothing", "means": "Cell means", "density": "Density"}),
+        "95% band",
+        Choice({"no": "None", "means": "Means", "density": "Density"}),
         "A band for the truth's mean on each cell needs no assumption. One for the density itself "
         "needs a promise of how smooth it is.",
         called="band",
@@ -109,7 +107,7 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         "Promised constant L",
         Number(0.1, 1000, log=True),
         "The L of that promise. A larger one allows steeper densities, and widens the band.",
-    ).default(lambda view: _USUAL_CONSTANTS[view.d])
+    ).default(5.0)
     style: str = Setting(
         "Draw as",
         Choice({"heatmaps": "Heatmaps", "surface": "Surface"}),
@@ -272,7 +270,7 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
                 "The whole error and its two parts, each at its own worst point. So the parts "
                 "need not add up."
             )
-        if result.band:
+        if result.band and self.band == "density":
             reading = "The largest error, and half of the band's largest width."
             return Picture(
                 "Error and band", figures.bars_with_band(result.split, result.band), reading
@@ -299,7 +297,7 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
         if math.isinf(needed):
             fault = f"This truth is rougher than the promised r = {number(self.promised)}"
         else:
-            fault = f"This truth needs an L of at least {number(needed)}, and {number(self.L)} was promised"
+            fault = f"This truth needs an L of at least {number(needed)}, more than was promised"
         return [f"{fault}, so the band has no guarantee."]
 
     def _about_the_band(self, checked: CheckedBand, error: str) -> str:
@@ -307,7 +305,9 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
             point = "With no assumption, a sample bounds only the truth's mean over each cell."
             subject = "every one of those means" if checked.holds else "one of those means"
         else:
-            point = "The estimate improves with a smoother truth, but a band must allow for all that the promise does."
+            point = (
+                "The estimate adapts to the truth's smoothness, but the band follows the promise."
+            )
             subject = "the truth"
         return (
             f"{point} From {self.n:,} points, on {cells(checked.band.levels)}, the "
