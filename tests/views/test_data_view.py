@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from densitylab import InputError, fit_supnorm
+from densitylab import InputError, band, empirical_set, fit_supnorm, peaks
 from densitylab.samples.table import read_table
 from densitylab.supnorm.partitions import dyadic_tournament
 from densitylab.supnorm.tournament import Tournament
@@ -34,7 +34,7 @@ def test_the_grid_holds_a_density_in_the_datas_units(rng, d):
     result = view.run()
     table = view.table(result)
     for method in ("partition", "averaged"):
-        mass = table[f"{method} density"].mean() * result.fits.sample.box.volume
+        mass = table[f"{method} density"].mean() * result.fits.box.volume
         assert mass == pytest.approx(1, abs=0.2)  # taking the positive part adds mass
     assert all(picture.figure.data for picture in view.figures(result).values())
 
@@ -82,7 +82,7 @@ def test_rounded_angles_are_even_across_the_seam(rng):
 
 def test_the_radius_is_in_the_datas_units_and_covers_the_truth(rng):
     view = uploaded(50 * rng.random(20_000), x_support=(0, 50), confidence=True, B=1.1, M=1.5)
-    ball = (result := view.run()).margin.ball
+    ball = (result := view.run()).assumed.ball
     unit = (np.arange(1024) + 0.5) / 1024
     assert abs(np.cumsum(ball.centre.pdf(unit) - 1) / 1024).mean() < ball.w1_radius < 0.5
     assert f"W₁ distance {50 * ball.w1_radius:.3g} " in view.summary(result)
@@ -108,13 +108,13 @@ def test_the_statement_is_about_the_box_and_says_what_it_leaves_out(rng, moved, 
     x = np.clip(rng.normal(size=10_000), -3.5, 3.5) + 1e4 * (np.arange(10_000) < moved)
     view = uploaded(x, x_support=support, confidence=True)
     result = view.run()
-    (sentence,) = (each for each in view.summary(result).split(". ") if "W₁" in each)
+    (sentence,) = (each for each in view.summary(result).split(". ") if "set's centre" in each)
     for words in (sentence, view.figures(result)["confidence"].caption):
         assert "the law inside the box" in words
         assert f"leaves out {left_out}" in words
         assert "truth" not in words
     box, unit = result.fits.sample.box, (np.arange(4096) + 0.5) / 4096
-    heights = np.maximum(result.margin.ball.centre.pdf(unit), 0)
+    heights = np.maximum(result.assumed.ball.centre.pdf(unit), 0)
     distance = stats.wasserstein_distance(box.from_unit(0, unit), x[moved:], heights)
     assert distance < float(re.search(r"W₁ distance (\S+)", sentence)[1])
     share = float(re.search(r"about (\S+)% of the population", view.summary(result))[1]) / 100
@@ -128,7 +128,7 @@ def test_a_radius_that_reaches_every_law_is_called_vacuous(rng, n, vacuous, peri
     result = view.run()
     summary, caption = view.summary(result), view.figures(result)["confidence"].caption
     furthest = 1 / 2 if period == "no" else 1 / 4  # from the uniform law to a point mass
-    assert (float(re.search(r"W₁ distance (\S+)", summary)[1]) > furthest) == vacuous
+    assert (float(re.search(r"(\S+) of the set's centre", summary)[1]) > furthest) == vacuous
     assert ("vacuous" in summary) == ("vacuous" in caption) == vacuous
     assert view.caveats(result) == []
 
@@ -182,7 +182,7 @@ def test_what_the_library_fits_the_page_fits(rng):
     assert table["partition density"].to_numpy() == pytest.approx(fit.pdf(table.iloc[:, 0]))
     words = view.summary(result), view.figures(result)["cells"], view.standing(result), list(table)
     assert "averaged" not in str(words).lower()
-    assert "There is no averaged estimate" in view.notes(result)[-1]
+    assert "There is no averaged estimate" in " ".join(view.notes(result))
 
 
 def test_the_criterion_is_computed_only_when_its_picture_is_asked_for(rng, monkeypatch):
@@ -195,3 +195,60 @@ def test_the_criterion_is_computed_only_when_its_picture_is_asked_for(rng, monke
     assert not calls
     assert pictures["criterion"] is pictures["criterion"]
     assert calls == [1]
+
+
+def traces(view, name="cells"):
+    return {trace.name: trace for trace in view.figures(view.run())[name].figure.data}
+
+
+def test_it_opens_on_the_band_the_peaks_and_the_ball_that_the_library_gives(rng):
+    x = np.r_[rng.normal(0, 1, 300), rng.normal(7, 1, 200)].round(2)
+    view = uploaded(x)
+    summary, drawn = view.summary(view.run()), traces(view)
+    assert summary.startswith("There are at least two peaks, with 95% confidence")
+    assert f"W₁ distance {empirical_set(x).w1_radius:.3g} of the sample, in the data's" in summary
+    bars = drawn["each bar spans a proven peak"].x
+    assert bars[~np.isnan(bars)] == pytest.approx(np.ravel(peaks(x).reaches))
+    assert set(drawn["95% band for cell means"].y) == {*band(x).lower, *band(x).upper}
+    assert replace(view, alpha=0.01).run().margins.band.width > band(x).width
+
+
+def test_a_bell_has_no_second_peak_and_the_note_says_which_law_is_meant(rng):
+    view = uploaded(rng.normal(size=100))
+    assert view.summary(view.run()).startswith("No second peak is proven")
+    assert (
+        f"At most {np.ceil(1000 * stats.beta(2, 99).ppf(0.95)) / 10}%" in view.notes(view.run())[0]
+    )
+    known = uploaded(rng.random(100), x_support=(0, 1))
+    assert known.notes(known.run()) == []
+    assert "their law is within" in known.summary(known.run())
+
+
+@pytest.mark.parametrize("atom", [0, -999])
+def test_an_atom_is_a_stem_and_leaves_the_band_and_the_scale_to_the_rest(rng, atom):
+    view = uploaded(np.r_[np.full(600, atom), rng.gamma(3, size=1400)])
+    figure, drawn = view.figures(view.run())["cells"].figure, traces(view)
+    assert (list(drawn["point masses"].x), drawn["point masses"].text) == ([atom], ("30%",))
+    assert drawn["95% band for cell means"].y.max() < 2 * 0.7 * stats.gamma(3).pdf(2)
+    assert -3 < figure.layout.xaxis.range[0] < (0 if atom == 0 else 1)
+
+
+def test_on_a_map_an_atom_is_a_line(rng):
+    view = uploaded(rng.normal(size=1000), np.minimum(rng.normal(size=1000), 0.5))
+    (line,) = (trace for name, trace in traces(view).items() if name.startswith("atoms"))
+    assert list(line.y[:2]) == [0.5, 0.5]
+
+
+@pytest.mark.parametrize(("d", "n", "smaller"), [(1, 2000, 0), (3, 30_000, 1)])
+def test_the_page_says_which_radius_is_smaller(rng, d, n, smaller):
+    view = uploaded(*rng.random((d, n)), confidence=True, B=1.3, M=3)
+    assert np.argmin(traces(view, "radii")["W₁ radius"].y) == smaller
+    whose = ["with no assumption", "of the paper's set"][smaller]
+    assert f"The radius {whose} is smaller" in view.summary(view.run())
+
+
+@pytest.mark.parametrize("n", [2, 3, 5])
+@pytest.mark.parametrize("d", [1, 2])
+def test_the_fewest_rows_still_give_every_picture(rng, n, d):
+    view = uploaded(*rng.random((d, n)))
+    assert all(picture.figure.data for picture in view.figures(view.run()).values())

@@ -47,11 +47,12 @@ class AssumedSet(NamedTuple):
         """Which of the two radii is smaller."""
         if free is None or not self.ball.guarantee_applies:
             return ""
+        unlike = ", but they leave out different rows" if self.outside else ""
         if number(ratio := self.w1_radius / free.w1_radius, 2) == "1":
-            return "The two radii are about equal."
-        if ratio > 1:
-            return f"The radius with no assumption is smaller, by a factor of {number(ratio, 2)}."
-        return f"The paper's set has the smaller radius, by a factor of {number(1 / ratio, 2)}."
+            return f"The two radii are about equal{unlike}."
+        smaller = "with no assumption" if ratio > 1 else "of the paper's set"
+        factor = number(max(ratio, 1 / ratio), 2)
+        return f"The radius {smaller} is smaller, by a factor of {factor}{unlike}."
 
     def _rows_outside(self) -> str:
         n = self.fits.sample.n
@@ -64,9 +65,9 @@ class AssumedSet(NamedTuple):
             return "The data contradict the assumptions, so the paper's set has no guarantee."
         opening = f"Under the assumptions, with {self.level} confidence"
         claim = f"is {self._distance()}{vacuity(self.ball, self._scale)}"
-        if self.ball.recipe.periodic:
-            return f"{opening} the law of the values wrapped onto one turn {claim}."
         sample = self.fits.sample
+        if sample.atoms or self.ball.recipe.periodic:
+            return f"{opening} the law {self._subject()} {claim}."
         most = mass_outside(
             self.outside, n=sample.n, chosen_sides=self.chosen_sides, alpha=self.ball.recipe.alpha
         )
@@ -88,10 +89,16 @@ class AssumedSet(NamedTuple):
         lead = "In place of Theorem 4's bound, a normal approximation with no theorem."
         return Standing("Radius of the paper's set", "calibrated", lead + detail)
 
+    def _subject(self) -> str:
+        """Which law the set is for."""
+        if self.fits.sample.atoms:
+            return f"of the {self.ball.n:,} {self.fits.unit} in the box that are in no point mass"
+        if self.ball.recipe.periodic:
+            return "of the values wrapped onto one turn"
+        return f"inside the box, which leaves out {self._rows_outside()},"
+
     def caption(self) -> str:
-        recipe, law = self.ball.recipe, f"inside the box, which leaves out {self._rows_outside()},"
-        if recipe.periodic:
-            law = "of the values wrapped onto one turn"
+        recipe, law = self.ball.recipe, self._subject()
         verb = "is" if self.ball.guarantee_applies else "would be"
         verdict = ": a vacuous radius" if self.ball.vacuous else ""
         return (
