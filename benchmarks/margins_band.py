@@ -42,6 +42,7 @@ def coverage(runs):
 
 def speed():
     print(yardstick())
+    margins = dl.band, dl.peaks, dl.empirical_set
     for n in (10**3, 10**4, 10**5, 10**6):
         x, margins = (
             np.random.default_rng(1).gamma(3, size=n),
