@@ -18,15 +18,13 @@ from densitylab.lessons.reading import read_lesson
 from densitylab.locations import ASSETS
 from densitylab.views.base import View
 from densitylab.views.codec import decode, decode_exactly, split_link
-from densitylab.views.data import Data
-from densitylab.views.registry import VIEWS
+from densitylab.views.registry import NAMED
 from densitylab.views.settings import Choice, Flag, Number, spell
 
 FOLDER = ASSETS / "lessons"
 VARIABLE = "DENSITYLAB_LESSONS"
 """Of the environment. It carries `--lessons` from the command to the page."""
 
-_ALL_VIEWS: dict[str, type[View[Any]]] = {**VIEWS, Data.address: Data}
 _THIS_COMPUTER = ("localhost", "127.0.0.1")
 _NOT_PROSE = re.compile(r"(`+|\$\$?).+?\1", re.DOTALL)
 _LINK = re.compile(r"\]\(\s*<?([^\s<>)]+)|^ *\[[^^\]]+\]: *<?([^\s<>]+)>? *(?:$|\")", re.MULTILINE)
@@ -134,9 +132,9 @@ def _follow(link: str, course: Mapping[str, Lesson]) -> None:
     parts = urlsplit(link)
     if not address or ((parts.scheme or parts.netloc) and parts.hostname not in _THIS_COMPUTER):
         return
-    one_of("Its page", address, [*_ALL_VIEWS, "lessons", "results"])
-    if address in _ALL_VIEWS:
-        decode_exactly(_ALL_VIEWS[address], texts)
+    one_of("Its page", address, [*NAMED, "lessons", "results"])
+    if address in NAMED:
+        decode_exactly(NAMED[address], texts)
     elif address == "results":
         if "entry" in texts and not index.screen(texts["entry"]):
             raise InputError(f"The index has no entry {texts['entry']!r}.")

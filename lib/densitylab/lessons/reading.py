@@ -9,7 +9,7 @@ from densitylab.errors import InputError, one_of, whole_number
 from densitylab.lessons.fields import LATEX_HINT, Garbling, TomlTable, all_texts, parse
 from densitylab.lessons.model import EXERCISES, Answer, Exercise, Exhibit, Lesson, Prediction, Step
 from densitylab.views.codec import VERSION_KEY, decode_exactly, split_link
-from densitylab.views.registry import VIEWS
+from densitylab.views.registry import NAMED
 from densitylab.views.settings import Flag
 
 _FORMAT = 1
@@ -133,7 +133,7 @@ def _scene(fields: TomlTable, try_scenes: bool) -> Exhibit:
     link, picture = fields.text("scene"), fields.text("picture", required=False)
     with fields.blaming("scene"):
         address, texts = split_link(link)
-        view_type = VIEWS[one_of("the view", address, VIEWS)]
+        view_type = NAMED[one_of("the view", address, NAMED)]
         view = decode_exactly(view_type, texts)
         first = next(view.stages()) if try_scenes else None
     if picture == _MOTION or (not picture and getattr(view, _MOTION, False)):

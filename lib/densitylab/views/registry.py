@@ -36,6 +36,9 @@ _ALL: list[type[View[Any]]] = [
 VIEWS = {each.address: each for each in _ALL}
 """Those that need no file."""
 
+NAMED: dict[str, type[View[Any]]] = {**VIEWS, Data.address: Data}
+"""All that a link may name. Without a file, `data` shows its example."""
+
 SHOWN = VIEWS | {Front.address: Front}
 """With that of the front page, which has no name."""
 
@@ -83,9 +86,8 @@ def open_view(
     data: Source | None,
     rivals: Mapping[str, Rival | str] | None = None,
 ) -> View[Any]:
-    views: dict[str, type[View[Any]]] = {**VIEWS, Data.address: Data}
     name, texts = split_link(link)
-    view_type = views[one_of("The view", name, views)]
+    view_type = NAMED[one_of("The view", name, NAMED)]
     texts |= view_type.implied(typed) | view_type.only_its_own(typed)
     if rivals is None:
         opened = decode_exactly(view_type, texts)
