@@ -273,6 +273,22 @@ def test_the_stated_windows():
     says("four-dimensions/exercises", *ends)
 
 
+def test_the_error_falls_to_a_third_and_the_band_hardly_changes():
+    rough, smooth = (runs("four-dimensions/losses", before=b) for b in (True, False))
+    pairs = list(zip(smooth, rough, strict=True))
+    assert np.median([new.split.error.size / old.split.error.size for new, old in pairs]) < 0.4
+    assert all(new.band.margin == approx(old.band.margin, rel=0.15) for new, old in pairs)
+    assert all(each.band.holds and each.band.least_constant <= 5 for each in (*rough, *smooth))
+
+
+def test_the_second_hump_of_life_expectancy_is_drawn_but_not_proven():
+    fits, margins, _ = run("real-data/proven")
+    ((low, high),) = margins.peaks
+    assert 45 < low < 71 < high
+    before, hump, after = fits.averaged.pdf([38, 44, 53])
+    assert before < hump > after
+
+
 def peak(found):
     x = np.linspace(0, 1, 1001)
     return found.backdrop.box.from_unit(0, x[found.shown.function.on_grid([x]).argmax()])

@@ -111,8 +111,8 @@ def radii(assumed: AssumedSet, free: EmpiricalSet) -> Picture:
     return Picture(
         f"Two {assumed.level} margins in W₁",
         figure,
-        "The first is around the sample, and the second around a smooth centre. Choose one "
-        f"beforehand: the smaller of the two has less confidence than either.{void}",
+        "The first is around the sample, and the second around a smooth centre. Each has this "
+        f"confidence on its own, and the smaller of the two may have less.{void}",
     )
 
 
