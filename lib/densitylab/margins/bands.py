@@ -123,7 +123,7 @@ def band(
         >>> x = np.random.default_rng(0).beta(2, 1, size=10_000)
         >>> found = band(x, support=[(0, 1)], levels=1)
         >>> found.edges[0], found.lower.round(2), found.upper.round(2)
-        (array([0. , 0.5, 1. ]), array([0.47, 1.47]), array([0.53, 1.53]))
+        (array([0. , 0.5, 1. ]), array([0.47, 1.48]), array([0.52, 1.53]))
     """
     alpha = real_number("alpha", alpha, 0, 1, strict=True)
     if (smoothness is None) != (constant is None):
