@@ -40,8 +40,8 @@ def density(
 
     Args:
         source: A formula in x, y and z, such as "1 + x*y". Or a function of (m, d) points, or of
-            one array for each axis. Or anything with a `pdf`, such as a scipy law or a fit. Of a fit
-            with atoms, only the continuous part is taken.
+            one array for each axis. Or anything with a `pdf`, such as a scipy law or a fit. Of a
+            fit with atoms, only the continuous part is taken.
         support: A finite (low, high) pair for each axis. By default that of the law or the fit,
             and otherwise the unit cube.
         d: The dimension, if neither the support nor the source tells it, or to add axes along

@@ -108,7 +108,7 @@ class Prepared:
     atom_rows: tuple[Floats, ...] = ()
     """For each atom its rows, or a random part of many, in the data's units."""
     limits: Floats | None = None
-    """For each axis the (low, high) that no estimate may cross, infinite where none is known."""
+    """For each axis the (low, high) that a wider box may not cross, infinite where there is none."""
 
     @property
     def n_continuous(self) -> int:
@@ -160,6 +160,7 @@ def prepare(
         lost = len(points) - len(unit)
         outside = "1 point lies" if lost == 1 else f"{lost:,} points lie"
         notes.append(f"{outside} outside the box, where the estimate is 0; all count in n.")
+    limits = np.array([axis.limits for axis in axes])
     spreads = tuple(axis.spread for axis in axes)
     return Prepared(unit, n, box, tuple(notes), spreads, labels, atoms, rows, limits)
 
@@ -255,7 +256,7 @@ def periods_of(period: Period, d: int) -> list[float | None]:
 def _without_atoms(
     points: Floats, names: list[str], ends: Floats, periods: list[float | None]
 ) -> tuple[Floats, tuple[Atom, ...], tuple[Floats, ...], Floats]:
-    """The other rows, the atoms, their rows, and the `limits` of a `Prepared`.
+    """The other rows, the atoms, their rows, and the `ends` with any limits that atoms show.
 
     An atom at the least or the greatest value of a column is a limit, as a cap or a dry day is.
     Rows outside the support belong to no atom.
@@ -319,6 +320,7 @@ class _Column(NamedTuple):
     side: tuple[float, float]
     within_side: bool
     spread: float
+    limits: Floats
     notes: list[str]
 
 
@@ -332,7 +334,9 @@ def _column(
     x, turn = on_one_turn(points[:, axis], start, period)
     column = _on_a_line(x, axis, name, turn, turn, points.shape[1])
     side = start, start + period
-    return column._replace(values=_wrapped(column.values, start, period), side=side)
+    return column._replace(
+        values=_wrapped(column.values, start, period), side=side, limits=np.array(side)
+    )
 
 
 def turn_start(name: str, ends: Floats, period: float) -> float:
@@ -399,7 +403,8 @@ def _on_a_line(x: Floats, axis: int, name: str, ends: Floats, limits: Floats, d:
         # A known end beyond its fence would only add empty cells, so there the data decide.
         side = tuple(np.where(np.isfinite(ends) & (fenced == ends), ends, covered).tolist())
         spread = (side[1] - side[0]) / (bulk_width(bulk) or math.inf)
-    return _Column(x, side, side[0] <= least and most <= side[1], spread, notes)
+        limits = np.where([least < fenced[0], most > fenced[1]], fenced, limits)
+    return _Column(x, side, side[0] <= least and most <= side[1], spread, limits, notes)
 
 
 def _extent(

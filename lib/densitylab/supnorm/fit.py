@@ -258,7 +258,8 @@ def fit_supnorm(
         degree: Of the polynomials, 0 to 3: one for all axes, or one for each. By default 1 for
             "partition" and 2 for "averaged".
         support: (low, high) for each axis. An end that is None or infinite is left to the data, so
-            (0, None) is a half line. By default, the range of the bulk of the data.
+            (0, None) is a half line. By default, the range of the bulk of the data. For a small
+            sample, "averaged" adds room beyond each end where the data thin out.
         period: For angles or times of day, the length of one turn, such as 360 or 24: one for all
             axes, or one for each with None for a straight axis. The turn starts at 0, or at the
             low end of `support`. The averaged estimate joins its two ends. For a partition, the
@@ -301,12 +302,15 @@ def fit_prepared(
     levels: int | Sequence[int] | None = None,
     penalty_scale: float = 1.0,
 ) -> SupNormFit:
-    """`fit_supnorm` for a sample that is in its box already, as when both methods share one."""
+    """`fit_supnorm` for a sample that is in its box already, as when both methods share one.
+
+    An averaged fit's own `box` may be wider than the sample's.
+    """
     one_of("constants", constants, CONSTANTS)
     one_of("method", method, DEFAULT_DEGREES)
     scale = min(real_number("penalty_scale", penalty_scale, 0), _HEAVIEST_PENALTY)
     d, notes, tournament = sample.points.shape[1], list(sample.notes), None
-    n = sample.n_continuous
+    n, box = sample.n_continuous, sample.box
     asked = per_axis("degree", DEFAULT_DEGREES[method] if degree is None else degree, d)
     degrees = tuple(whole_number("degree", r, 0, MAX_DEGREE) for r in asked)
     if method == "averaged":
@@ -315,9 +319,7 @@ def fit_prepared(
                 'method="averaged" is not in the paper, and has neither its constants nor its '
                 'levels: leave them out, or use method="partition".'
             )
-        sample.require_cells(averaged.most_cells(d))
-        widths = averaged.Widths(sample.points, n, degrees, sample.box.periodic)
-        chosen = widths.refined(widths.tournament(scale).winner())
+        chosen, box = averaged.fit_averaged(sample, degrees, scale)
         if len(sample.points) < n:
             notes.append(_RESCALED)
         if averaged.is_finest(chosen):
@@ -334,7 +336,7 @@ def fit_prepared(
             notes.append(_AT_THE_BUDGET)
     return SupNormFit(
         _scaled(chosen, n / sample.n) if sample.atoms else chosen,
-        sample.box,
+        box,
         sample.n,
         tuple(notes),
         method,

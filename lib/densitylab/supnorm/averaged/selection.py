@@ -11,6 +11,8 @@ import numpy as np
 from densitylab.arrays import Floats
 from densitylab.errors import InputError
 from densitylab.progress import tracked
+from densitylab.samples.prepare import Box, Prepared
+from densitylab.supnorm.averaged import edges
 from densitylab.supnorm.averaged.smoother import SHIFTS, Splines, averaged_means, from_means
 from densitylab.supnorm.counts import Counter
 from densitylab.supnorm.distribution import positive_mass
@@ -62,12 +64,16 @@ class Widths:
         terms = calibrated_terms(candidates, self._counter.n)
         return Tournament(candidates, penalty_scale * np.dot(CALIBRATED, terms))
 
-    def refined(self, winner: Candidate, factor: float = REFINEMENT) -> Candidate:
+    def refined(
+        self, winner: Candidate, factor: float = REFINEMENT, widest: Floats | float = math.inf
+    ) -> Candidate:
         """The fit on cells `factor` times narrower than the winner's, scaled to be a density.
 
         A window's mean understates the error at the tip of a peak, so winners tend to be too wide.
+        On no axis is a cell wider than `widest`.
         """
-        fit = self._candidate(tuple(round(factor * basis.cells) for basis in winner.model.bases))
+        steps = np.maximum([factor * basis.cells for basis in winner.model.bases], SHIFTS / widest)
+        fit = self._candidate(tuple(map(round, steps.tolist())))
         mass = positive_mass(fit.function, points=2**12)
         return replace(fit, function=Piecewise(fit.model.bases, fit.function.coefficients / mass))
 
@@ -81,6 +87,20 @@ class Widths:
         )
         model = Model(bases, windows, math.prod(axis.side for axis in windows))
         return Candidate(model, function, along_axes(sums, masses))
+
+
+def fit_averaged(
+    sample: Prepared, degrees: tuple[int, ...], penalty_scale: float
+) -> tuple[Candidate, Box]:
+    """The averaged estimate of the rows outside the atoms, and the box that it lives on."""
+    sample.require_cells(most_cells(len(degrees)))
+    roomy = edges.padded(sample)
+    widths = Widths(roomy.points, roomy.n_continuous, degrees, roomy.box.periodic)
+    if roomy is sample:
+        return widths.refined(widths.tournament(penalty_scale).winner()), sample.box
+    winner = widths.tournament(edges.PENALTY_FACTOR * penalty_scale).winner()
+    widest = max(penalty_scale, 1) * edges.widest_cells(roomy.points)
+    return widths.refined(winner, widest=widest), roomy.box
 
 
 def most_cells(d: int) -> int:
