@@ -20,11 +20,11 @@ PADDING = 0.35
 """The room beyond a smooth edge, as a share of the box's side."""
 
 PENALTY_FACTOR = 1.4
-WIDEST_CELL = 7
+WIDEST_CELL = 7.5
 """In a padded box the penalty is heavier, and `widest_cells` keeps that from going too far."""
 
-_RUNS = (10.5, 21)
-"""Among 30 points, how many next to an edge are looked at: a short run, and a long one."""
+_RUNS = np.array([7, 10, 15, 21, 26])
+"""Among 30 points, how many next to an edge are looked at. Each grows as √n."""
 
 _FEWEST = 5
 
@@ -48,17 +48,18 @@ def runs_out(ordered: Floats) -> bool:
     """Whether sorted values thin out towards the least of them.
 
     Under a flat density, those between the first and the m-th are uniform there, so their mean
-    place is 1/2 with variance 1/(12(m − 2)). A mean further in shows that they thin out. More
-    points need more standard errors, so that a density that jumps and then rises keeps its jump.
+    place is 1/2 with variance 1/(12(m − 2)). A mean further in shows that they thin out. The
+    standard scores for several m are averaged. Few points get the benefit of the doubt. More need
+    a higher score, so that a density that jumps and then rises keeps its jump.
     """
-    growth = (len(ordered) / 30) ** 0.7
-    needed = 0.1 + math.log2(max(growth, 1))
-    for run in _RUNS:
-        m = min(max(_FEWEST, int(run * growth)), len(ordered))
-        places = ordered[1:m] - ordered[0]
-        if places[:-1].mean() > places[-1] * (0.5 + needed / math.sqrt(12 * (m - 2))):
-            return True
-    return False
+    growth = len(ordered) / 30
+    m = (_RUNS * math.sqrt(growth)).astype(np.intp).clip(_FEWEST, len(ordered))
+    places = ordered - ordered[0]
+    if not places[m[0] - 1]:
+        return False
+    means = places.cumsum()[m - 2] / (m - 2) / places[m - 1]
+    scores = (means - 0.5) * np.sqrt(12 * (m - 2))
+    return bool(scores.mean() > -0.45 + 0.6 * math.log2(max(growth, 1)))
 
 
 def widest_cells(points: Floats) -> Floats:
