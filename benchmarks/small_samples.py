@@ -80,8 +80,7 @@ def places(law: Any, x: np.ndarray, count: int) -> np.ndarray:
 
     No estimate can know where in the gap beyond that point the jump lies.
     """
-    ends = np.array(law.support())
-    jumps = np.isfinite(ends) & (law.pdf(np.nan_to_num(ends).clip(-1e9, 1e9)) > 0)
+    jumps = [np.isfinite(end) and law.pdf(end) > 0 for end in law.support()]
     reach = np.where(jumps, 0, np.ptp(x) / 2)
     even = np.linspace(x.min() - reach[0], x.max() + reach[1], count)
     return np.r_[even, np.quantile(x, np.linspace(0, 1, count // 2))]

@@ -118,9 +118,10 @@ def test_the_narrow_axis_gets_the_narrow_cells():
 )
 @pytest.mark.parametrize("degree", range(4))
 def test_awkward_samples_give_a_finite_estimate(x, degree):
-    values = averaged(x, degree=degree).pdf(x)
+    fit = averaged(x, degree=degree)
+    values, in_atom = fit.pdf(x), np.isin(x, [atom.value for atom in fit.atoms])
     assert np.isfinite(values).all()
-    assert np.median(values) > 0
+    assert np.median(values[~in_atom.reshape(len(x), -1).any(axis=1)]) > 0
 
 
 def test_the_fit_claims_no_partition_and_no_certificate():

@@ -25,10 +25,17 @@ def test_a_tail_is_told_from_a_jump(law, smooth):
 
 
 def test_each_edge_is_decided_on_its_own():
-    x = np.c_[DECAY, -DECAY[::-1], BELL]
+    ramp = np.random.default_rng(4).beta(1, 4, 200)
+    x = np.c_[ramp, -ramp[::-1], BELL]
     own, wider = prepare(x).box, averaged(x).box
     assert (wider.low < own.low).tolist() == [False, True, True]
     assert (wider.high > own.high).tolist() == [True, False, True]
+
+
+def test_the_box_never_shrinks_where_a_long_tail_was_cut():
+    x = np.c_[DECAY, -DECAY[::-1], BELL]
+    own, wider = prepare(x).box, averaged(x).box
+    assert wider.contains(np.array([own.low, own.high])).all()
 
 
 def test_a_padded_fit_is_a_density_that_falls_to_its_ends():

@@ -403,7 +403,9 @@ def _on_a_line(x: Floats, axis: int, name: str, ends: Floats, limits: Floats, d:
         # A known end beyond its fence would only add empty cells, so there the data decide.
         side = tuple(np.where(np.isfinite(ends) & (fenced == ends), ends, covered).tolist())
         spread = (side[1] - side[0]) / (bulk_width(bulk) or math.inf)
-        limits = np.where([least < fenced[0], most > fenced[1]], fenced, limits)
+        # A wider box must not take in the values that were left outside.
+        outermost = min(fenced[0], side[0]), max(fenced[1], side[1])
+        limits = np.where([least < fenced[0], most > fenced[1]], outermost, limits)
     return _Column(x, side, side[0] <= least and most <= side[1], spread, limits, notes)
 
 
