@@ -108,7 +108,7 @@ class Prepared:
     atom_rows: tuple[Floats, ...] = ()
     """For each atom its rows, or a random part of many, in the data's units."""
     limits: Floats | None = None
-    """For each axis the (low, high) that a wider box may not cross, infinite where there is none."""
+    """For each axis the (low, high) that a wider box may not cross. An end may be infinite."""
 
     @property
     def n_continuous(self) -> int:
@@ -262,14 +262,14 @@ def _without_atoms(
     Rows outside the support belong to no atom.
     """
     n, limits, atoms, rows = len(points), ends.copy(), [], []
-    for x, name in zip(points.T, names, strict=True):
-        checked_range(x, name)
     straight = np.array([period is None for period in periods])
     for axis, (name, period) in enumerate(zip(names, periods, strict=True)):
         x, kept = points[:, axis], np.ones(len(points), bool)
         if period is not None:
             x, _ = on_one_turn(x, turn_start(name, ends[axis], period), period)
-        for value, tied in atom_rows(x, period).items():
+        with np.errstate(over="ignore", invalid="ignore"):  # such values are refused later
+            found = atom_rows(x, period)
+        for value, tied in found.items():
             own = points[tied][:, straight]
             taken = tied[((ends[straight, 0] <= own) & (own <= ends[straight, 1])).all(axis=1)]
             if not len(taken):
@@ -285,6 +285,8 @@ def _without_atoms(
             rows.append(thinned(points[taken]))
             rows[-1][:, axis], kept[taken] = value, False
         if not kept.all():
+            for column, title in zip(points.T, names, strict=True):
+                checked_range(column, title)
             points = points[kept]
             if len(points) < max(2, len(names)) or not np.ptp(points, axis=0).all():
                 raise InputError(
