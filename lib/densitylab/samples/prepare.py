@@ -108,7 +108,7 @@ class Prepared:
     atom_rows: tuple[Floats, ...] = ()
     """For each atom its rows, or a random part of many, in the data's units."""
     limits: Floats | None = None
-    """For each axis the (low, high) that no estimate may cross, infinite where none is known."""
+    """For each axis the (low, high) that a wider box may not cross. An end may be infinite."""
 
     @property
     def n_continuous(self) -> int:
@@ -160,6 +160,7 @@ def prepare(
         lost = len(points) - len(unit)
         outside = "1 point lies" if lost == 1 else f"{lost:,} points lie"
         notes.append(f"{outside} outside the box, where the estimate is 0; all count in n.")
+    limits = np.array([axis.limits for axis in axes])
     spreads = tuple(axis.spread for axis in axes)
     return Prepared(unit, n, box, tuple(notes), spreads, labels, atoms, rows, limits)
 
@@ -255,20 +256,20 @@ def periods_of(period: Period, d: int) -> list[float | None]:
 def _without_atoms(
     points: Floats, names: list[str], ends: Floats, periods: list[float | None]
 ) -> tuple[Floats, tuple[Atom, ...], tuple[Floats, ...], Floats]:
-    """The other rows, the atoms, their rows, and the `limits` of a `Prepared`.
+    """The other rows, the atoms, their rows, and the `ends` with any limits that atoms show.
 
     An atom at the least or the greatest value of a column is a limit, as a cap or a dry day is.
     Rows outside the support belong to no atom.
     """
     n, limits, atoms, rows = len(points), ends.copy(), [], []
-    for x, name in zip(points.T, names, strict=True):
-        checked_range(x, name)
     straight = np.array([period is None for period in periods])
     for axis, (name, period) in enumerate(zip(names, periods, strict=True)):
         x, kept = points[:, axis], np.ones(len(points), bool)
         if period is not None:
             x, _ = on_one_turn(x, turn_start(name, ends[axis], period), period)
-        for value, tied in atom_rows(x, period).items():
+        with np.errstate(over="ignore", invalid="ignore"):  # such values are refused later
+            found = atom_rows(x, period)
+        for value, tied in found.items():
             own = points[tied][:, straight]
             taken = tied[((ends[straight, 0] <= own) & (own <= ends[straight, 1])).all(axis=1)]
             if not len(taken):
@@ -284,6 +285,8 @@ def _without_atoms(
             rows.append(thinned(points[taken]))
             rows[-1][:, axis], kept[taken] = value, False
         if not kept.all():
+            for column, title in zip(points.T, names, strict=True):
+                checked_range(column, title)
             points = points[kept]
             if len(points) < max(2, len(names)) or not np.ptp(points, axis=0).all():
                 raise InputError(
@@ -319,6 +322,7 @@ class _Column(NamedTuple):
     side: tuple[float, float]
     within_side: bool
     spread: float
+    limits: Floats
     notes: list[str]
 
 
@@ -332,7 +336,9 @@ def _column(
     x, turn = on_one_turn(points[:, axis], start, period)
     column = _on_a_line(x, axis, name, turn, turn, points.shape[1])
     side = start, start + period
-    return column._replace(values=_wrapped(column.values, start, period), side=side)
+    return column._replace(
+        values=_wrapped(column.values, start, period), side=side, limits=np.array(side)
+    )
 
 
 def turn_start(name: str, ends: Floats, period: float) -> float:
@@ -399,7 +405,10 @@ def _on_a_line(x: Floats, axis: int, name: str, ends: Floats, limits: Floats, d:
         # A known end beyond its fence would only add empty cells, so there the data decide.
         side = tuple(np.where(np.isfinite(ends) & (fenced == ends), ends, covered).tolist())
         spread = (side[1] - side[0]) / (bulk_width(bulk) or math.inf)
-    return _Column(x, side, side[0] <= least and most <= side[1], spread, notes)
+        # A wider box must not take in the values that were left outside.
+        outermost = min(fenced[0], side[0]), max(fenced[1], side[1])
+        limits = np.where([least < fenced[0], most > fenced[1]], outermost, limits)
+    return _Column(x, side, side[0] <= least and most <= side[1], spread, limits, notes)
 
 
 def _extent(
