@@ -252,7 +252,8 @@ def _sample(view: Partition) -> tuple[Backdrop, tuple[str, ...]]:
         sample = prepare(frame)
         points = np.random.default_rng(0).permutation(sample.points)
         names = tuple(frame.columns)
-        return Backdrop(points, sample.n, sample.box, names, None, sample.atoms), sample.notes
+        backdrop = Backdrop(points, sample.n_continuous, sample.box, names, None, sample.atoms)
+        return backdrop, sample.notes
     truth, box = view.truth(), Box(np.zeros(view.d), np.ones(view.d))
     names = COORDINATES[: view.d] if view.d > 1 else ("x",)
     return Backdrop(truth.sample(view.n, rng=view.seed), view.n, box, names, truth), ()
