@@ -17,4 +17,4 @@ with view_page(Coverage, "study", "density", "formula", "radius", "samples") as 
             player(view, partial(view.one_by_one, page.result), view.slots)
         with right:
             page.picture("coverage")
-        page.further("radii")
+        page.further("radii", "baselines")

@@ -163,16 +163,16 @@ class TestVacuousRadii:
     @pytest.mark.parametrize(
         ("settings", "marks"),
         [
-            ({"d": 3, "density": "laplace"}, [True, True, True]),
-            ({"d": 3, "n": 5000}, [False, True, True]),
-            ({"constant": 0.01}, [False, False, False]),
+            ({"d": 3, "density": "laplace"}, [True, True, False, True]),
+            ({"d": 3, "n": 5000}, [False, True, False, True]),
+            ({"constant": 0.01}, [False] * 5),
         ],
     )
     def test_on_all_of_space_the_bars_above_the_line_are_marked(self, settings, marks):
         view = Unbounded(**settings)
         result = view.run()
         figure = view.figures(result)["radii"].figure
-        line = np.array(figure.data[-1].y)[[0, 1, 3]]
+        line = np.array(figure.data[-1].y)[::3]
         assert ["vacuous" in label for label in figure.layout.xaxis.ticktext[1:]] == marks
         assert list(figure.data[0].y[1:] >= line) == marks
         assert ("vacuous" in view.summary(result).split(". ")[0]) == marks[0]

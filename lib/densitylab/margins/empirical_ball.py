@@ -1,6 +1,5 @@
 """A W₁ ball around the sample itself, which assumes nothing but independent rows. It is ours."""
 
-import itertools
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -18,17 +17,16 @@ from densitylab.arrays import (
     density_at,
     frozen,
     require_dimension,
-    thinned,
 )
 from densitylab.errors import InputError, brief, counted, real_number
 from densitylab.margins.enclosure import Enclosure, enclose
-from densitylab.margins.w1_radii import cube_radius, line_radius
+from densitylab.margins.reach import holds_every_law
+from densitylab.margins.w1_radii import unit_radius
 from densitylab.samples.prepare import Box, Period, Support
 from densitylab.wasserstein.transport import line_distance, wasserstein
 
 _SIDES = {1: 4096, 2: 32, 3: 12}
 _POINTS_PER_SIDE = 4
-_MOST_PLACES = 256
 _LEAST_ALPHA = 1e-100
 
 
@@ -77,20 +75,9 @@ class EmpiricalSet:
 
     @cached_property
     def vacuous(self) -> bool:
-        """Whether the ball holds every law on the box. The furthest one is a point mass.
-
-        That mass is sought at up to 256 places: the corners, or a grid on periodic axes.
-        """
-        radius, periodic = self.w1_radius / _unit(self.box), self.box.periodic
-        if not _diameter(self.box) / 2 <= radius < _diameter(self.box):
-            return radius >= _diameter(self.box)
-        around = max(2, int(_MOST_PLACES ** (1 / self.d)))
-        axes = [np.arange(around) / around if wraps else (0, 1) for wraps in periodic]
-        points = self.box.to_unit(thinned(self.centre))
-        places = itertools.islice(itertools.product(*axes), _MOST_PLACES)
-        moves = (points - place for place in places)
-        shortest = (move - np.round(move) * periodic for move in moves)
-        return all(np.linalg.norm(move, axis=1).mean() <= radius for move in shortest)
+        """Whether the ball holds every law on the box."""
+        points, radius = self.box.to_unit(self.centre), self.w1_radius / _unit(self.box)
+        return holds_every_law(points, radius, periodic=self.box.periodic)
 
     def distance(self, density: Estimated) -> float:
         """W₁ from the rows to a density in the data's units, given that it falls in the box.
@@ -160,19 +147,14 @@ def empirical_set(
     if alpha < _LEAST_ALPHA:
         raise InputError(f"alpha must be at least {_LEAST_ALPHA:g} to compute with, not {alpha:g}.")
     rows = enclose(x, support, period=period, counts=counts)
-    box, (m, d) = rows.box, rows.points.shape
-    if not m:
+    if not len(rows.points):
         raise InputError(
             "Every row in the box lies on its edge, and none is left to measure with: give the "
             "support, or more rows."
         )
-    rounding = _rounding(rows)
-    if d == 1:
-        radius = line_radius(
-            np.sort(box.to_unit(rows.points)[:, 0]), alpha=alpha, rounding=rounding
-        )
-    else:
-        radius = cube_radius(m, d=d, alpha=alpha, diameter=_diameter(box)) + rounding
+    box, rounding = rows.box, _rounding(rows)
+    points = box.to_unit(rows.points)
+    radius = unit_radius(points, alpha=alpha, periodic=box.periodic, rounding=rounding)
     outside, unit = _mass_outside(rows, alpha), _unit(box)
     return EmpiricalSet(
         centre=frozen(rows.points),
@@ -190,10 +172,6 @@ def empirical_set(
 def _unit(box: Box) -> float:
     """How long a side of the box is, in the units of the radius."""
     return box.volume if len(box.low) == 1 else 1.0
-
-
-def _diameter(box: Box) -> float:
-    return math.hypot(*(0.5 if wraps else 1 for wraps in box.periodic))
 
 
 def _shares(masses: Floats) -> Floats:

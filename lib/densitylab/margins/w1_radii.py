@@ -11,14 +11,26 @@ solved for W₁. That uses the same event, and α is not shared with anything.
 """
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from densitylab.arrays import Floats, frozen
+from densitylab.margins import reach
 
 _SHARES = 96
 _BISECTIONS = 11
+
+
+def unit_radius(
+    points: Floats, *, alpha: float, periodic: Sequence[bool], rounding: float = 0.0
+) -> float:
+    """For rows in the unit cube. No way round a circle is longer than that along the line."""
+    n, d = points.shape
+    if d == 1:
+        return line_radius(np.sort(points[:, 0]), alpha=alpha, rounding=rounding)
+    return cube_radius(n, d=d, alpha=alpha, diameter=reach.diameter(periodic)) + rounding
 
 
 def line_radius(ordered: Floats, *, alpha: float, rounding: float = 0.0) -> float:

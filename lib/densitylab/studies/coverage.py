@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from densitylab.arrays import as_floats
 from densitylab.densities.truth import Truth, require_cube
 from densitylab.errors import InputError, brief, one_of
 from densitylab.montecarlo import Job, Proportion, Seed, Stage, generator, in_rounds, proportion
+from densitylab.studies.baselines import Baselines, on_torus
 from densitylab.wasserstein.assumptions import Recipe
 from densitylab.wasserstein.ball import ConfidenceSet
 from densitylab.wasserstein.confidence import confidence_sets
@@ -129,7 +130,8 @@ class Repeats(NamedTuple):
     """One truth's first trials, and the summary of all of them for each radius.
 
     `flagged` counts the samples whose set said that its guarantee does not apply, and `vacuous`
-    those whose radius ruled nothing out.
+    those whose radius ruled nothing out. `baselines` are from one further sample, on which they
+    depend little in d = 1 and not at all beyond.
     """
 
     truth: Truth
@@ -137,6 +139,7 @@ class Repeats(NamedTuple):
     summaries: Mapping[str, Summary]
     flagged: Mapping[str, int]
     vacuous: Mapping[str, int]
+    baselines: Baselines
 
 
 def sampling_job(truth: Truth, n: int, recipe: Recipe, methods: Sequence[str]) -> Job:
@@ -153,15 +156,18 @@ def repeats(
 ) -> Iterator[Stage[tuple[Repeats, ...]]]:
     """Draw `samples` samples of size n from each truth, and yield the findings as they grow."""
     rounds = in_rounds(repeat_jobs(truths, n, recipe), samples=samples, seed=seed, needed=1)
+    baselines = cache(lambda k: on_torus(truths[k].sample(n, rng=generator(seed)), recipe))
     for outcomes, done in rounds:
-        yield Stage(tuple(map(_summed_up, truths, filter(None, outcomes), strict=False)), done)
+        begun = enumerate(filter(None, outcomes))
+        yield Stage(tuple(_summed_up(truths[k], trials, baselines(k)) for k, trials in begun), done)
 
 
-def _summed_up(truth: Truth, trials: Sequence[Trial]) -> Repeats:
+def _summed_up(truth: Truth, trials: Sequence[Trial], baselines: Baselines) -> Repeats:
     return Repeats(
         truth,
         tuple(trials[:KEPT_TRIALS]),
         {method: summarise(trials, method=method) for method in METHODS},
         {method: sum(method in one.flagged for one in trials) for method in METHODS},
         {method: sum(method in one.vacuous for one in trials) for method in METHODS},
+        baselines,
     )

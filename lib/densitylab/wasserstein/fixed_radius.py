@@ -66,6 +66,11 @@ class FixedRadiusSet:
         return self.distance(cells) <= self.radius
 
 
+def fixed_radius(n: int, *, d: int, recipe: Recipe) -> float:
+    """The radius at D = 1."""
+    return (math.log(n) ** (2 + recipe.delta) if d == 2 else 1) / math.sqrt(recipe.alpha * n)
+
+
 def fixed_radius_set(
     x: ArrayLike, *, constant: float = 1.0, recipe: Recipe | None = None
 ) -> FixedRadiusSet:
@@ -89,9 +94,8 @@ def fixed_radius_set(
     if basis.d > 2:
         raise InputError(f"Proposition 3 is for d = 1 and 2, not {basis.d}: use confidence_set.")
     constant, n = real_number("constant", constant, 0, strict=True), len(points)
-    radius = constant / math.sqrt(recipe.alpha * n)
+    radius = constant * fixed_radius(n, d=basis.d, recipe=recipe)
     if basis.d == 1:
         return FixedRadiusSet(frozen(np.sort(points[:, 0])), radius, constant, 1, periodic)
     fit = thresholded(empirical_levels(points, basis=basis, n=n), recipe, column_names(x))
-    radius *= math.log(n) ** (2 + recipe.delta)
     return FixedRadiusSet(as_density(fit.series, method="uniform"), radius, constant, 2, periodic)

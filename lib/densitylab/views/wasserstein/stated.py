@@ -49,6 +49,7 @@ DELTA = Setting(
     Number(0, 2, 0.25),
     "Level l counts l^δ times as much as in H⁻¹. The norm bounds W₁ and W₂ only if δ > 1/2.",
 )
+DELTA_FOR_W1 = 0.75
 ALPHA = Setting(
     "Error level α", Number(0.001, 0.5, log=True), "The chance of a miss that is tolerated."
 )
@@ -92,7 +93,7 @@ class Stated[Result](MayBeOwn[Result]):
         "Bound M on height", Number(1, 10, 0.25), "The height that the truth is said not to exceed."
     ).default(3.25)
     alpha: float = ALPHA.default(0.05)
-    delta: float = DELTA.default(0.75)
+    delta: float = DELTA.default(DELTA_FOR_W1)
     threshold: str = Setting(
         "Rule for keeping a level",
         Choice({"calibrated": "Calibrated", "paper": "Paper's"}),

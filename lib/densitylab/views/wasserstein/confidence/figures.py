@@ -86,7 +86,7 @@ def disc(loss: float, ball: ConfidenceSet) -> go.Figure:
     scale: draw.Trace = {"tickvals": ticks, "ticktext": [number(abs(tick)) for tick in ticks]}
     return draw.figure(
         traces,
-        draw.axis("distance from the estimate", span, constrain="domain", tickangle=0, **scale),
+        draw.axis("wavelet norm H<sup>−1,δ</sup>", span, constrain="domain", tickangle=0, **scale),
         draw.axis("", span, visible=False, scaleanchor="x", constrain="domain"),
         annotations=labels,
         showlegend=False,
@@ -153,7 +153,11 @@ def split(parts: Radius) -> go.Figure:
     ticks = [top * k / 4 for k in range(-4, 5)]
     texts = list(map(number, ticks))
     upward = draw.axis(
-        "squared distance", (bottom, top), tickvals=ticks, ticktext=texts, zeroline=True
+        "squared distance in H<sup>−1,δ</sup>",
+        (bottom, top),
+        tickvals=ticks,
+        ticktext=texts,
+        zeroline=True,
     )
     return draw.figure([columns], draw.axis("", tickangle=0), upward)
 

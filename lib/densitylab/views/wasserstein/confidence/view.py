@@ -11,11 +11,19 @@ from densitylab.arrays import Floats
 from densitylab.densities.catalogue import titles
 from densitylab.densities.truth import Truth
 from densitylab.montecarlo import generator
+from densitylab.studies.baselines import Baseline, Baselines, on_torus
 from densitylab.views.base import Picture, Standing
 from densitylab.views.deferred import Deferrable, DeferredPictures
 from densitylab.views.own_density import OWN_OPTION
 from densitylab.views.settings import Choice, Number, Setting
 from densitylab.views.variation import Resampled
+from densitylab.views.wasserstein.baselines import (
+    PAYOFF_STANDING,
+    baseline_bars,
+    baseline_standing,
+    free_sentence,
+    payoff_lines,
+)
 from densitylab.views.wasserstein.confidence import figures
 from densitylab.views.wasserstein.stated import (
     DENSITY,
@@ -41,6 +49,7 @@ class ConfidenceResult(NamedTuple):
     loss: float
     w2_radius: float | None
     edge: tuple[EdgePoint, ...]
+    baselines: Baselines
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,20 +94,21 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
         idle |= {"earlier": self.d == 2, "m": self.is_own}
         return super().unused() | {name for name, is_idle in idle.items() if is_idle}
 
-    def _sets(self) -> tuple[Truth, Mapping[str, ConfidenceSet]]:
+    def _sets(self) -> tuple[Truth, Mapping[str, ConfidenceSet], Floats]:
         truth, rng = self.truth(self.density, self.smoothness), generator(self.seed)
         sample = truth.sample(self.n, rng=rng)
-        return truth, confidence_sets(sample, recipe=self.recipe(m=self.m), rng=rng)
+        return truth, confidence_sets(sample, recipe=self.recipe(m=self.m), rng=rng), sample
 
     def _curve(self) -> tuple[Floats, Floats]:
         return figures.marginal_curve(self._sets()[1][self.radius].centre)
 
     def run(self) -> ConfidenceResult:
-        truth, balls = self._sets()
+        truth, balls, sample = self._sets()
         ball = balls[self.radius]
         edge = _edge_points(ball, self.seed) if self.d <= 2 and self.show == "edge" else ()
         w2_radius = ball.w2_radius if self.is_own or self.m <= truth.lower_bound else None
-        return ConfidenceResult(truth, balls, ball.distance(truth), w2_radius, edge)
+        baselines = on_torus(sample, ball.recipe)
+        return ConfidenceResult(truth, balls, ball.distance(truth), w2_radius, edge, baselines)
 
     def own_figures(self, result: ConfidenceResult) -> Mapping[str, Picture]:
         ball, name = result.balls[self.radius], NAMES[self.radius]
@@ -108,11 +118,21 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
                 f"The {name} {percent(1 - self.alpha)} ball, to scale",
                 figures.disc(result.loss, ball),
                 "Each point stands for a whole density. The set holds all those within one radius "
-                "of the estimate, in a norm that bounds Wasserstein distance."
+                "of the estimate in a wavelet norm, which bounds Wasserstein distance."
                 if ball.w1_radius is not None
                 else "Each point stands for a whole density. The set holds all those within one "
-                "radius of the estimate.",
+                "radius of the estimate in a wavelet norm.",
                 points=pd.DataFrame({"radius": [ball.radius], "true loss": [result.loss]}),
+            ),
+            "baselines": lambda: self._baselines(result),
+            "payoff": lambda: payoff_lines(
+                result.truth,
+                ball.recipe,
+                self.radius,
+                n=self.n,
+                ratio=None
+                if ball.w1_radius is None
+                else ball.w1_radius / result.baselines.free.radius,
             ),
             "radii": lambda: Picture(
                 "Three radii beside the true loss",
@@ -139,6 +159,14 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
             ),
         }
         return DeferredPictures(pictures)
+
+    def _baselines(self, result: ConfidenceResult) -> Picture:
+        ball = result.balls[self.radius]
+        w1, w2 = (
+            None if radius is None else Baseline(radius, ball.vacuous)
+            for radius in (ball.w1_radius, result.w2_radius)
+        )
+        return baseline_bars(result.baselines, self.radius, alpha=self.alpha, w1=w1, w2=w2)
 
     def _fit(self, result: ConfidenceResult) -> Picture:
         earlier = self.earlier_fits(Confidence._curve)
@@ -177,6 +205,7 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
                 "bias allowance": ball.parts.bias,
                 "j": ball.parts.levels,
                 "radius in W₁": ball.w1_radius,
+                "radius in W₁, assuming nothing": result.baselines.free.radius,
                 "vacuous": ball.vacuous,
                 "guarantee applies": not self._caveats(result, method),
             }
@@ -188,14 +217,15 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
         outcome = "holds" if result.loss <= ball.radius else "misses"
         verdict = (
             f"The confidence set is a ball around the estimate, and this time it {outcome} the "
-            f"truth. From {self.n:,} points, the truth lies {number(result.loss)} away and the "
+            f"truth. In wavelet norm, the truth lies {number(result.loss)} away and the "
             f"{NAMES[self.radius]} {percent(1 - self.alpha)} radius is {number(ball.radius)}"
             f"{vacuity(ball)}."
         )
+        free = free_sentence(result.baselines.free, ball.w1_radius)
         if ball.w1_radius is None:
-            return f"{verdict} With δ ≤ 1/2 it gives no Wasserstein radius."
-        w2 = "" if result.w2_radius is None else f", and {number(result.w2_radius)} in W₂"
-        return f"{verdict} It gives a radius of {number(ball.w1_radius)} in W₁{w2}."
+            return f"{verdict} With δ ≤ 1/2 it gives no Wasserstein radius. {free}"
+        w2 = "" if result.w2_radius is None else f"{number(result.w2_radius)} in W₂ and "
+        return f"{verdict} On the unit torus it gives {w2}{number(ball.w1_radius)} in W₁. {free}"
 
     def own_notes(self, result: ConfidenceResult) -> list[str]:
         return self.class_notes()
@@ -230,6 +260,8 @@ class Confidence(Resampled[ConfidenceResult], Stated[ConfidenceResult]):
                 "Through our constant for (12). W₂ is given only if the truth is above m and the "
                 "centre is certainly non-negative.",
             ),
+            *baseline_standing(self.d),
+            PAYOFF_STANDING,
         ]
 
 

@@ -94,7 +94,9 @@ def medians(arms: Sequence[Repeats]) -> go.Figure:
         look = {"name": name_of(arm), "showlegend": True, "marker_pattern_shape": pattern}
         traces.append(draw.bars([], sizes, roles, x=np.arange(4) + offset, width=0.38, **look))
     top = draw.round_up(1.1 * max(max(trace["y"]) for trace in traces))
-    return draw.figure(traces, across, draw.axis("median distance", (0, top)), height=_HEIGHT)
+    return draw.figure(
+        traces, across, draw.axis("median distance in H<sup>−1,δ</sup>", (0, top)), height=_HEIGHT
+    )
 
 
 def against_n(growth: Growth) -> go.Figure:

@@ -11,6 +11,7 @@ from densitylab.densities.catalogue import ROUGHEST_CASCADE
 from densitylab.densities.truth import Truth
 from densitylab.montecarlo import Stage
 from densitylab.studies import growth
+from densitylab.studies.baselines import Baseline
 from densitylab.studies.coverage import KEPT_TRIALS, Repeats, Summary, repeat_jobs, repeats
 from densitylab.views.base import Picture, Simulation, Standing
 from densitylab.views.settings import (
@@ -23,9 +24,11 @@ from densitylab.views.settings import (
     Setting,
     Whole,
 )
+from densitylab.views.wasserstein.baselines import baseline_bars, baseline_standing, free_sentence
 from densitylab.views.wasserstein.coverage import figures
 from densitylab.views.wasserstein.stated import NAMES, RADIUS, WAVELET, Stated, advice
 from densitylab.views.words import number, percent
+from densitylab.wasserstein.distances import embedding
 from densitylab.wavelets.basis import MAX_DIMENSION
 
 _CLEAR_RATIO, _CLOSE_EXPONENTS = 1.1, 0.05
@@ -148,7 +151,27 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
                 "marked vacuous if it ruled nothing out in most samples.",
                 points=table[["smoothness", "method", *medians]],
             ),
+            "baselines": self._baselines(self._chosen(result)),
         }
+
+    def _chosen(self, result: CoverageResult) -> Repeats:
+        """The samples from the chosen truth, once there are any."""
+        chosen = (arm for arm in result.arms if figures.smoothness_of(arm) == self.smoothness)
+        return next(chosen, result.arms[0])
+
+    def _w1(self, arm: Repeats) -> Baseline | None:
+        """Our median radius in W₁, which is vacuous if most were."""
+        recipe, found = self.recipe(), arm.summaries[self.radius]
+        if (link := embedding(recipe.basis(self.d), loss=recipe.loss)) is None:
+            return None
+        return Baseline(link.w1(found.radius), arm.vacuous[self.radius] > found.coverage.trials / 2)
+
+    def _baselines(self, arm: Repeats) -> Picture:
+        picture = baseline_bars(arm.baselines, self.radius, alpha=self.alpha, w1=self._w1(arm))
+        ours = f"Ours is the median for {figures.name_of(arm)}."
+        return picture._replace(
+            caption=f"{ours} {picture.caption}" if self._w1(arm) else picture.caption
+        )
 
     def _growth_figures(self, losses: Sequence[growth.Growth]) -> dict[str, Picture]:
         pictures = {}
@@ -199,6 +222,7 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
                 "coverage, to": found.coverage.high,
                 "median radius": found.radius,
                 "median loss": found.loss,
+                "radius in W₁, assuming nothing": arm.baselines.free.radius,
                 "samples without a guarantee": arm.flagged[method],
                 "samples with a vacuous radius": arm.vacuous[method],
             }
@@ -207,7 +231,16 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
         )
 
     def summary(self, result: CoverageResult) -> str:
-        return self._read_growth(*result.losses) if result.losses else self._read(result)
+        if result.losses:
+            return self._read_growth(*result.losses)
+        arm = self._chosen(result)
+        if (ours := self._w1(arm)) is None:
+            return f"{self._read(result)} {free_sentence(arm.baselines.free, None)}"
+        return (
+            f"{self._read(result)} For {figures.name_of(arm)} the median radius is "
+            f"{number(ours.radius)} in W₁ on the unit torus. "
+            f"{free_sentence(arm.baselines.free, ours.radius)}"
+        )
 
     def notes(self, result: CoverageResult) -> list[str]:
         return self.class_notes()
@@ -256,8 +289,8 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
         rough, smooth = (one.radius for one in found)
         ratio = f", a ratio of {number(rough / smooth, 2)}" if smooth else ""
         return (
-            f"{opening}. Its median radius goes from {number(rough)} for the rougher truth "
-            f"to {number(smooth)} for the smoother{ratio}. It is told only r = {number(self.r)}."
+            f"{opening}. Told only r = {number(self.r)}, its median radius in wavelet norm goes from "
+            f"{number(rough)} to {number(smooth)}{ratio}."
         )
 
     def _read_growth(self, weak: growth.Growth, strong: growth.Growth) -> str:
@@ -278,7 +311,8 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
     def standing(self, result: CoverageResult) -> list[Standing]:
         if result.arms:
             exact = "Independent samples, with Clopper–Pearson intervals."
-            return [Standing("Coverage and medians", "Monte Carlo", exact), *self.set_standing()]
+            medians = Standing("Coverage and medians", "Monte Carlo", exact)
+            return [medians, *self.set_standing(), *baseline_standing(self.d)]
         return [
             Standing(
                 "Marks",

@@ -9,11 +9,14 @@ import plotly.graph_objects as go
 
 from densitylab.arrays import Floats, cell_centres
 from densitylab.densities.truth import Truth
+from densitylab.studies.baselines import BoxedBaseline
 from densitylab.views import drawing as draw
 from densitylab.views.limits import decades
+from densitylab.views.wasserstein.baselines import FIXED, FREE
 from densitylab.views.wasserstein.stated import ROLES, between, marked
-from densitylab.views.words import number
+from densitylab.views.words import number, plain_label
 from densitylab.wasserstein.unbounded import UnboundedSet
+from densitylab.wasserstein.unbounded_printed import PrintedSet
 from densitylab.wavelets.series import cell_averages
 
 if TYPE_CHECKING:
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 IN_SIGHT = 7
 """How far from the origin the picture of the box extends."""
 _LEFT_OUT = "points left out"
+_W1 = "W₁, in the units of x"
 _CROSS = {"marker_symbol": "x", "marker_size": 6, "cliponaxis": True}
 
 
@@ -71,16 +75,22 @@ def box(result: UnboundedResult, law: Truth, earlier: Sequence[tuple[Floats, Flo
 
 def radii(result: UnboundedResult) -> go.Figure:
     """The true distance is a bar up to its interval's low end, with a whisker to the high end."""
-    printed, (low, high) = result.printed, result.distance
+    options: dict[str, tuple[UnboundedSet | BoxedBaseline | PrintedSet | None, draw.Role]] = {
+        **{f"our<br>{method}": (ours, ROLES[method]) for method, ours in result.sets.items()},
+        "no<br>smooth-<br>ness": (result.free, FREE),
+        "Propo-<br>sition 3": (result.fixed, FIXED),
+        "as<br>printed": (result.printed, ROLES["paper"]),
+    }
+    (low, high), reaches = result.distance, []
     columns = {"true<br>distance": (low, draw.TRUTH)}
-    for method, ours in result.sets.items():
-        columns[marked(f"our<br>{method}", ours.vacuous)] = ours.w1_radius, ROLES[method]
-    columns[marked("as printed", printed.vacuous)] = printed.w1_radius, ROLES["paper"]
+    for name, (one, role) in options.items():
+        if one:
+            columns[marked(name, one.vacuous)] = one.w1_radius, role
+            reaches.append(one.reach)
     sizes, roles = zip(*columns.values(), strict=True)
     span = decades([1e-3, min(sizes) / 2, 1e3, 5 * max(sizes)])
-    reach, border = result.sets["honest"].reach, len(sizes) - 1.5
-    limit = draw.joined([(0.5, border), (border, border + 1)])
-    heights = draw.joined([(reach, reach), (printed.reach, printed.reach)])
+    limit = draw.joined((k + 0.5, k + 1.5) for k in range(len(reaches)))
+    heights = draw.joined((reach, reach) for reach in reaches)
     whisker = {"marker_symbol": "line-ew-open", "mode": "lines+markers", "line_width": 1.5}
     words = between(result.distance, 2).removeprefix("between ").replace(" and ", " to<br>")
     texts = ["", *map(number, sizes[1:])]
@@ -89,9 +99,11 @@ def radii(result: UnboundedResult) -> go.Figure:
         draw.line([0, 0], [low, high], draw.TRUTH, None, **whisker),
         draw.line(limit, heights, draw.ORACLE, "known without data", line_width=1.5),
     ]
-    across, upward = draw.named_axis(list(columns)), draw.log_axis("W₁", span)
+    across, upward = draw.named_axis(list(columns)), draw.log_axis(_W1, span)
     ends = draw.label(0, math.log10(high), words, yanchor="bottom")
-    return draw.figure(traces, across, upward, annotations=[ends])
+    upright = {"tickangle": -90, "ticktext": list(map(plain_label, columns))}
+    figure = draw.figure(traces, across, upward, annotations=[ends])
+    return draw.when_narrow(figure, {"xaxis": upright})
 
 
 def trade_off(terms: Sequence[Terms], ours: UnboundedSet) -> go.Figure:
@@ -103,6 +115,6 @@ def trade_off(terms: Sequence[Terms], ours: UnboundedSet) -> go.Figure:
         draw.tag(ours.half_width, ours.w1_radius, "", draw.ESTIMATE, "chosen box"),
     ]
     span = 0.005, max(30, decades(1.5 * (inside + tail), per_decade=2)[1])
-    upward = draw.log_axis("W₁", span, [0.01, 0.1, 1, 10, 100])
+    upward = draw.log_axis(_W1, span, [0.01, 0.1, 1, 10, 100])
     across = draw.axis("half-width κ of the box", (kappa[0] - 0.2, kappa[-1] + 0.2))
     return draw.figure(traces, across, upward, height=340)

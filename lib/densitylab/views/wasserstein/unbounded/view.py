@@ -13,11 +13,13 @@ from densitylab.densities.catalogue import known_density, titles
 from densitylab.densities.truth import Truth
 from densitylab.montecarlo import generator, stream
 from densitylab.progress import tracked
+from densitylab.studies.baselines import BoxedBaseline, on_space
 from densitylab.studies.unbounded import true_distance, true_moment, true_recipe
 from densitylab.views.base import Handle, Picture, Standing
 from densitylab.views.deferred import Deferrable, DeferredPictures
 from densitylab.views.settings import DIMENSION, SAMPLE_SIZE, SEED, Choice, Number, Setting
 from densitylab.views.variation import Resampled
+from densitylab.views.wasserstein.baselines import compared
 from densitylab.views.wasserstein.stated import ALPHA, RADIUS, between
 from densitylab.views.wasserstein.unbounded import figures
 from densitylab.views.words import number, percent
@@ -74,6 +76,10 @@ class UnboundedResult(NamedTuple):
     distance: Bracket
     strays: Floats
     """Some of the points that are outside the box along the first two axes, yet in sight."""
+    free: BoxedBaseline
+    """The ball around the sample, which assumes the tails but no smoothness."""
+    fixed: BoxedBaseline | None
+    """Proposition 3's, in d ≤ 2."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +158,8 @@ class Unbounded(Resampled[UnboundedResult]):
         )
         furthest = np.abs(x[:, :2]).max(axis=1)
         strays = thinned(x[(kappa < furthest) & (furthest < figures.IN_SIGHT)], _MOST_STRAYS)
-        return UnboundedResult(sets, printed, true_distance(sets["honest"], truth=law), strays)
+        distance = true_distance(sets["honest"], truth=law)
+        return UnboundedResult(sets, printed, distance, strays, *on_space(x, sets["honest"]))
 
     def own_figures(self, result: UnboundedResult) -> Mapping[str, Picture]:
         ours, drawn = result.sets[self.radius], len(result.strays)
@@ -168,15 +175,16 @@ class Unbounded(Resampled[UnboundedResult]):
                 title,
                 figures.box(result, self.law, self.earlier_fits(Unbounded._curve)),
                 f"{left_out}. The estimate is zero outside the box, and the radius has a tail "
-                "term that pays for that.",
+                f"term of {number(ours.tail_term, 2)} in W₁ that pays for that.",
                 handle=Handle("the wall of the box", (self.half_width, height), "half_width"),
             ),
             "radii": Picture(
                 "Radii beside the true distance",
                 figures.radii(result),
-                "The dotted line bounds the distance from a set's centre to any law with the "
-                "assumed tails. A ball that holds the whole stated class is vacuous. The true "
-                "distance from our centre has a whisker, if it is known only roughly.",
+                "All assume the same tails. The dotted line bounds the distance from a set's "
+                "centre to any law with those tails. A ball that holds the whole stated class is "
+                "vacuous. The true distance from our centre has a whisker, if it is known only "
+                "roughly.",
                 points=self.table(result),
             ),
             "terms": lambda: Picture(
@@ -190,7 +198,12 @@ class Unbounded(Resampled[UnboundedResult]):
 
     def table(self, result: UnboundedResult) -> pd.DataFrame:
         printed, (low, high) = result.printed, result.distance
-        sets: dict[str, UnboundedSet | PrintedSet] = {**result.sets, "as printed": printed}
+        sets: dict[str, UnboundedSet | BoxedBaseline | PrintedSet | None] = {
+            **result.sets,
+            "no smoothness": result.free,
+            "Proposition 3": result.fixed,
+            "as printed": printed,
+        }
         table = pd.DataFrame(
             {
                 "set": name,
@@ -201,6 +214,7 @@ class Unbounded(Resampled[UnboundedResult]):
                 "vacuous": one.vacuous,
             }
             for name, one in sets.items()
+            if one
         )
         table["true distance to our estimate, from"] = low
         table["true distance to our estimate, to"] = high
@@ -214,9 +228,10 @@ class Unbounded(Resampled[UnboundedResult]):
             else "The estimate stays in a box, and the radius pays for the tails beyond it"
         )
         return (
-            f"{point}. Our {self.radius} {percent(1 - self.alpha)} radius in W₁ is "
-            f"{number(ours.w1_radius)}, with {number(ours.tail_term, 2)} for the tails. The truth "
-            f"lies {between(result.distance, 2)} from the centre. Theorem 8 as printed gives "
+            f"{point}. In W₁, the truth lies {between(result.distance, 2)} away and our "
+            f"{self.radius} {percent(1 - self.alpha)} radius is {number(ours.w1_radius)}. "
+            f"Assuming no smoothness gives {number(result.free.w1_radius)}, which is "
+            f"{compared(result.free.w1_radius, ours.w1_radius)}. Theorem 8 as printed gives "
             f"{number(printed.w1_radius)}, "
             + ("which is vacuous." if printed.vacuous else "with no guarantee.")
         )
@@ -229,6 +244,12 @@ class Unbounded(Resampled[UnboundedResult]):
 
     def standing(self, result: UnboundedResult) -> list[Standing]:
         moment, recipe = _class_of(self.law, self.half_width)
+        fixed = Standing(
+            "Proposition 3",
+            "rate only",
+            "It is stated in W₂, on the cube. Here it is stretched to the box, with 1 for its "
+            "unnamed constant, and read in W₁, which is never larger. The tail term is added.",
+        )
         return [
             Standing(
                 "Our radius",
@@ -238,6 +259,14 @@ class Unbounded(Resampled[UnboundedResult]):
                 f"{number(recipe.r)}, and β = {number(moment.rate)}, a = {number(moment.power)}, "
                 f"L = {number(moment.bound)}.",
             ),
+            Standing(
+                "No smoothness",
+                "exact",
+                "Not in the paper: the radius of empirical_set, with each point outside moved to "
+                "the nearest place in the box. The tail term pays for that move, so the ball is "
+                "about the whole law. It needs neither B nor M.",
+            ),
+            *([fixed] if result.fixed else []),
             Standing(
                 "True distance",
                 "numerical",
