@@ -12,11 +12,11 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
-from timing import header, milliseconds, row, yardstick
 
 from densitylab.arrays import Floats, cell_numbers
 from densitylab.margins.empirical_ball import EmpiricalSet, empirical_set
 from densitylab.margins.w1_radii import shortfall_roof
+from timing import header, milliseconds, row, yardstick
 
 ALPHA = 0.05
 

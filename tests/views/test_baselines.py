@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pytest
-from pytest import approx
 from scipy import stats
 
 from densitylab.margins.empirical_ball import empirical_set
@@ -13,6 +12,8 @@ from densitylab.views.wasserstein.confidence import Confidence
 from densitylab.views.wasserstein.coverage import Coverage
 from densitylab.views.wasserstein.unbounded import Unbounded
 from densitylab.wasserstein import fixed_radius_set
+
+approx = pytest.approx
 
 
 @pytest.mark.parametrize(
@@ -84,4 +85,5 @@ def test_on_all_of_space_the_ball_around_the_sample_pays_for_the_tails(half_widt
     assert distance < result.free.w1_radius < result.sets["sharp"].w1_radius
     assert (distance > result.free.box_term) == (half_width < 2)
     assert result.fixed.box_term == approx(2 * half_width / math.sqrt(0.05 * view.n))
-    assert "times smaller" in view.summary(result)
+    # In the small box the tail term, which both share, outweighs the rest.
+    assert ("about the same" if half_width < 2 else "times smaller") in view.summary(result)

@@ -163,7 +163,7 @@ class TestVacuousRadii:
     @pytest.mark.parametrize(
         ("settings", "marks"),
         [
-            ({"d": 3, "density": "laplace"}, [True, True, False, True]),
+            ({"d": 3, "density": "laplace"}, [True] * 4),
             ({"d": 3, "n": 5000}, [False, True, False, True]),
             ({"constant": 0.01}, [False] * 5),
         ],

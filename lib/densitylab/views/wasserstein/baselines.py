@@ -127,8 +127,9 @@ def baseline_standing(d: int) -> list[Standing]:
 
 
 PAYOFF_STANDING = Standing(
-    "Lines of ratios",
+    "Ratios",
     "Monte Carlo",
-    "A model: each coefficient is the true one plus Gaussian noise, and in every dimension the "
-    "truth has the same energy at each level. In d = 1 the other radius is for an even spread.",
+    "The lines are a model: each coefficient is the true one plus Gaussian noise, and in every "
+    "dimension the truth has the same energy at each level. "
+    "In d = 1 the other radius is for an even spread.",
 )

@@ -289,8 +289,8 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
         rough, smooth = (one.radius for one in found)
         ratio = f", a ratio of {number(rough / smooth, 2)}" if smooth else ""
         return (
-            f"{opening}. Told only r = {number(self.r)}, its median radius in wavelet norm goes from "
-            f"{number(rough)} to {number(smooth)}{ratio}."
+            f"{opening}. Told only r = {number(self.r)}, its median radius in wavelet norm "
+            f"goes from {number(rough)} to {number(smooth)}{ratio}."
         )
 
     def _read_growth(self, weak: growth.Growth, strong: growth.Growth) -> str:
