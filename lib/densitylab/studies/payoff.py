@@ -13,7 +13,7 @@ from densitylab.studies.growth import surrogate_trial
 from densitylab.wasserstein.assumptions import Recipe
 from densitylab.wasserstein.distances import embedding
 
-PAYOFF_SIZES = (50, *(round(10 ** (k / 2)) for k in range(4, 13)))
+PAYOFF_SIZES = (50, *(10**power for power in range(2, 7)))
 PAYOFF_ROUNDS = 5
 _PAYOFF_DIMENSIONS = (1, 2, 3, 5, 8)
 
