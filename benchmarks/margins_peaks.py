@@ -9,12 +9,12 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from timing import header, milliseconds, row, yardstick
 
 from densitylab.arrays import Floats
 from densitylab.densities.catalogue import known_density
 from densitylab.margins.proven_peaks import peaks
 from densitylab.montecarlo import replicate
+from timing import header, milliseconds, row, yardstick
 
 ALPHA = 0.05
 SIZES = (20, 100, 1000, 10_000, 100_000)

@@ -53,7 +53,8 @@ def place(sample: Enclosure) -> Placing:
         notes.append(f"The values are rounded to {rounding.steps}, so no finer peak is sought.")
     if heaped:
         notes.append(
-            "Some values are far commoner than their neighbours, as round numbers often are. They are taken as coarsely rounded, and not as peaks."
+            "Some values are far commoner than their neighbours, as round numbers often are. They "
+            "are taken as coarsely rounded, and not as peaks."
         )
     notes += [f"The atom at {value:.15g} is not counted as a peak." for value in atoms]
     rows = Placed(np.sort(starts), np.sort(ends), (atoms - origin) / unit, turn, bool(step))

@@ -26,16 +26,16 @@ class PairLayout(NamedTuple):
 
     width: int
     gap: int
-    near: int = 1
-    far: int = 12
+    near: int
+    far: int
 
     @property
     def span(self) -> int:
         return 2 * self.width + self.gap
 
 
-LAYOUTS = (PairLayout(3, 1), PairLayout(4, 1))
-STEP_LAYOUTS = (PairLayout(1, 0, 0, 4), PairLayout(1, 1, 0, 4), PairLayout(2, 0, 0, 6))
+LAYOUTS = (PairLayout(3, 1, 1, 6), PairLayout(4, 1, 1, 8))
+STEP_LAYOUTS = (PairLayout(1, 0, 0, 3), PairLayout(1, 1, 0, 3), PairLayout(2, 0, 0, 4))
 """Narrower pairs, for cells that are single rounding steps and so cannot be halved."""
 
 _WIDEST = max(layout.width for layout in LAYOUTS)
@@ -73,10 +73,9 @@ def proven_slopes(rows: Placed, alpha: float) -> tuple[Floats, Floats]:
     """The rises and the falls, each as a row of the four ends of its two windows, in order."""
     if len(rows.starts) < 2:
         return np.empty((0, 4)), np.empty((0, 4))
-    n = len(rows.starts)
-    share = alpha / (most_pairs_served(rows.in_steps) * n**2)
-    if math.isfinite(rows.turn):
-        share /= 2  # two rows are at two distances, one for each way round
+    n, periodic = len(rows.starts), math.isfinite(rows.turn)
+    share = alpha / (most_pairs_served(in_steps=rows.in_steps, periodic=periodic) * n**2)
+    if periodic:
         starts, ends, atoms = (np.sort(unrolled(places, rows.turn)) for places in rows[:3])
         rows = rows._replace(starts=starts, ends=ends, atoms=atoms)
     # Even against an empty window, with every other row in the flanks, fewer prove nothing.
@@ -127,22 +126,28 @@ def unrolled(places: Floats, turn: float) -> Floats:
 
 
 @cache
-def most_pairs_served(in_steps: bool) -> int:
+def most_pairs_served(*, in_steps: bool, periodic: bool) -> int:
     """C: for how many pairs one row can lie in a window, and another in the flank to its right."""
+    distances = np.arange(2 * _REACH)  # a longer one serves as many as its half does
 
-    def served(layouts: tuple[PairLayout, ...]) -> Ints:
-        """On cells of one size, by how many whole cells fit between the two rows."""
-        counts = np.zeros((len(layouts), 2 * _REACH + 1), np.intp)
-        for count, (width, gap, near, far) in zip(counts, layouts, strict=True):
-            for back in (*range(width), *range(width + gap, 2 * width + gap)):
-                count[back + near + 1 : back + far + 1] += 1
-        # A distance of j cells and a fraction puts the rows j or j + 1 cells apart.
-        return np.maximum(counts[:, :-1], counts[:, 1:]).sum(axis=0)
+    def served(layouts: tuple[PairLayout, ...], apart: Ints) -> Ints:
+        """On cells of one size, for a distance of `apart` cells and a fraction."""
+        # The rows' cells are then that far apart, or one more.
+        steps = apart + np.array([[0], [1]])
+        by_window = np.array(
+            [
+                (np.minimum(steps - back - near, width) - np.maximum(steps - back - far, 0)).clip(0)
+                for width, gap, near, far in layouts
+                for back in (0, width + gap)
+            ]
+        )
+        if periodic:  # across the seam, that may differ from window to window
+            return by_window.max(axis=1).sum(axis=0)
+        return by_window.sum(axis=0).max(axis=0)
 
-    # Any longer distance is a power of two times one of these, and serves the same number.
-    distances = np.arange(2 * _REACH)
-    total = sum(served(LAYOUTS)[distances >> k] for k in range(_REACH.bit_length() + 1))
-    return int(np.max(total + (served(STEP_LAYOUTS) if in_steps else 0)))
+    total = sum(served(LAYOUTS, distances >> k) for k in range(_REACH.bit_length() + 1))
+    most = int(np.max(total + (served(STEP_LAYOUTS, distances) if in_steps else 0)))
+    return 2 * most if periodic else most  # each way round has its own distance
 
 
 def _lattice(rows: Placed, fewest: int) -> _Lattice:

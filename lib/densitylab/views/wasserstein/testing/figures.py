@@ -8,12 +8,16 @@ import plotly.graph_objects as go
 
 from densitylab.arrays import cell_centres
 from densitylab.montecarlo import Proportion
+from densitylab.studies.pretest import HEIGHTS, SMOOTH_UP_TO, Ripple, shell
 from densitylab.studies.testing import Barrier
 from densitylab.views import drawing as draw
+from densitylab.views.limits import first_to_hold
 from densitylab.views.words import number
 from densitylab.wasserstein.windows import AdaptationWindow, estimation_exponent, testing_exponent
 
 SMOOTHEST = 16
+_HALF_STEP = HEIGHTS[1] / 2
+_HEIGHT_SPAN = (-_HALF_STEP, HEIGHTS[-1] + _HALF_STEP)
 
 
 class Power(NamedTuple):
@@ -110,3 +114,66 @@ def chain(windows: Sequence[AdaptationWindow], *, s: float, d: int) -> go.Figure
         draw.axis("exponent e of the rate n<sup>−e</sup>", (0, 0.55)),
         annotations=[draw.label(x, e, f"n<sup>−{number(e, 2)}</sup>", **corner) for x, e in cuts],
     )
+
+
+def pretest(ripples: tuple[Ripple, ...]) -> go.Figure:
+    """Each sample's radius after the test, against the distance that it has to reach."""
+    heights = [ripple.height for ripple in ripples]
+    untested = [np.mean([one.untested_radius for one in each.samples]) for each in ripples]
+    distances = [np.mean([one.distance for one in each.samples]) for each in ripples]
+    samples = [(ripple.height, one) for ripple in ripples for one in ripple.samples]
+    top = first_to_hold(1.2 * max(one.untested_radius for _, one in samples), (0.8, 1.2, 2))
+    traces = [
+        *_shell_shade(ripples, top),
+        draw.line(heights, untested, draw.ORACLE, "radius with no test"),
+        draw.line(heights, distances, draw.TRUTH, "distance to the truth"),
+    ]
+    for missed, role, name, symbol in (
+        (False, draw.ESTIMATE, "radius after the test", "circle"),
+        (True, draw.BOUND, "the same, where it misses", "x"),
+    ):
+        if chosen := [(height, one.radius) for height, one in samples if one.missed == missed]:
+            x, y = np.transpose(chosen)
+            traces.append(draw.marks(x, y, role, name, marker_symbol=symbol, marker_size=9))
+    low, high = _shell_ends(ripples)
+    zones = {
+        "smooth": (_HEIGHT_SPAN[0], low),
+        "the shell:<br>rough, but may go unnoticed": (low, high),
+        "noticed": (high, _HEIGHT_SPAN[1]),
+    }
+    return draw.figure(
+        traces,
+        draw.axis("height of the ripple", _HEIGHT_SPAN),
+        draw.axis("distance from the centre, in H<sup>−1,δ</sup>", (0, top)),
+        annotations=[
+            draw.label((start + end) / 2, top, text, yanchor="top")
+            for text, (start, end) in zones.items()
+            if start < end
+        ],
+    )
+
+
+def pretest_shares(ripples: tuple[Ripple, ...]) -> go.Figure:
+    heights = [ripple.height for ripple in ripples]
+    covered = [ripple.covered.value for ripple in ripples]
+    noticed = [ripple.noticed.value for ripple in ripples]
+    traces = [
+        *_shell_shade(ripples, 1.03),
+        draw.line(heights, covered, draw.ESTIMATE, "covered", mode="lines+markers"),
+        draw.line(heights, noticed, draw.PEER, "noticed"),
+    ]
+    return draw.figure(
+        traces,
+        draw.axis("height of the ripple", _HEIGHT_SPAN),
+        draw.axis("share of samples", (-0.03, 1.03), tickformat=".0%"),
+    )
+
+
+def _shell_ends(ripples: tuple[Ripple, ...]) -> tuple[float, float]:
+    """It ends halfway to the first height that is reliably noticed."""
+    heights = [ripple.height + _HALF_STEP for ripple in shell(ripples)]
+    return SMOOTH_UP_TO, max(heights, default=SMOOTH_UP_TO)
+
+
+def _shell_shade(ripples: tuple[Ripple, ...], top: float) -> list[draw.Trace]:
+    return [draw.shade(_shell_ends(ripples), (0, top), draw.BOUND)] if shell(ripples) else []

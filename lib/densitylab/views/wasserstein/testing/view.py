@@ -1,13 +1,16 @@
 """The settings of the `testing` view, and its words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
+from densitylab.errors import counted
 from densitylab.montecarlo import Job, Stage, in_rounds, proportion
+from densitylab.studies import pretest
+from densitylab.studies.pretest import PretestStudy, Ripple
 from densitylab.studies.testing import Barrier
 from densitylab.views.base import Picture, Simulation, Standing
 from densitylab.views.settings import (
@@ -16,23 +19,44 @@ from densitylab.views.settings import (
     SAMPLES,
     SEED,
     SMOOTHNESS,
+    Choice,
     Number,
     Roughest,
     Setting,
     Whole,
 )
-from densitylab.views.wasserstein.stated import ALPHA
+from densitylab.views.wasserstein.stated import ALPHA, NAMES, RADIUS
 from densitylab.views.wasserstein.testing import figures
 from densitylab.views.wasserstein.testing.figures import SMOOTHEST, Power
 from densitylab.views.words import number, percent
+from densitylab.wasserstein.radii import STANDINGS
 from densitylab.wasserstein.windows import estimation_exponent, testing_exponent, window_chain
 from densitylab.wavelets.basis import MAX_DIMENSION, Basis
 
 Powers = tuple[Power, ...]
 
+
+@dataclass(frozen=True)
+class Tested:
+    """The result of one of the two studies."""
+
+    powers: Powers = ()
+    ripples: tuple[Ripple, ...] = ()
+
+
 _STRONGEST, _STEP, _FINEST = 4.0, 0.5, 6
 _MOSTLY = 0.75
 _SIGNALS = np.arange(0, _STRONGEST + _STEP, _STEP).tolist()
+
+
+def _dimensions(view: Any) -> Whole:
+    """Remark 6 is about d > 4, and beyond d = 6 its ripple has too many cells."""
+    return Whole(5, 6) if view.study == "adapt" else Whole(1, MAX_DIMENSION)
+
+
+def _sizes(view: Any) -> Whole:
+    """With fewer points, the test before the set notices none of its ripples."""
+    return Whole(15_000 if view.study == "adapt" else 100, 10**6, log=True)
 
 
 def _levels(view: Any) -> Whole:
@@ -43,7 +67,7 @@ def _levels(view: Any) -> Whole:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Testing(Simulation[Powers]):
+class Testing(Simulation[Tested]):
     address = "testing"
     meanings: ClassVar = {"smoothness": "s", "r": "r"}
     title = "Why the window ends"
@@ -56,6 +80,9 @@ class Testing(Simulation[Powers]):
         "Its radius is then at least the testing rate $n^{-(r+1)/(2r+d/2)}$ (Lemma 2). For $d > 4$ "
         "and large $s$ that is slower than the estimation rate, and no adaptive set exists if its "
         "error levels have $2\\alpha + \\alpha' < 1$. Theorem 9 proves the same on $\\mathbb{R}^d$."
+        "\n\nRemark 6 offers a way out, at a price. Remove from the model the rough densities that "
+        "lie too near the smoother class to be told from it. Then test first, and build the set "
+        "of the class that the test accepts."
     )
     equation = (
         r"f_\omega = 1 + c \sum_{k=1}^{N} \omega_k \psi_{lk}, \qquad "
@@ -63,7 +90,13 @@ class Testing(Simulation[Powers]):
         r"\text{power} \le \alpha + \sqrt{\alpha(1-\alpha)\chi^2}"
     )
 
-    d: int = DIMENSION.default(8, kind=Whole(1, MAX_DIMENSION))
+    study: str = Setting(
+        "Study",
+        Choice({"detect": "Detect", "adapt": "Test, then adapt"}),
+        "See how often a test detects a ripple, or run Remark 6's confidence set, which lets a "
+        "test choose its class. That needs d of 5 or 6, and at least 15,000 points.",
+    ).default("detect")
+    d: int = DIMENSION.default(8, kind=_dimensions)
     smoothness: float = SMOOTHNESS.default(
         8.0,
         label="Smoothness s",
@@ -71,7 +104,7 @@ class Testing(Simulation[Powers]):
         help="The smoothness of the truth, at whose rate the set is asked to shrink.",
         display_only=True,
     )
-    n: int = SAMPLE_SIZE.default(2000, kind=Whole(100, 10**6, log=True))
+    n: int = SAMPLE_SIZE.default(2000, kind=_sizes)
     seed: int = SEED.default(0)
     signal: float = Setting(
         "Signal of the ripple",
@@ -92,10 +125,25 @@ class Testing(Simulation[Powers]):
         "A finer level has more signs to hide behind, so the same signal needs a taller ripple.",
     ).default(3)
     samples: int = SAMPLES.default(200)
-    alpha: float = ALPHA.default(0.05, help="How often the test may reject the uniform density.")
+    radius: str = RADIUS.default("honest")
+    per_height: int = Setting(
+        "Samples per height",
+        Whole(1, 200, log=True),
+        "How many samples are drawn at each height of the ripple, each with new signs.",
+    ).default(5)
+    alpha: float = ALPHA.default(
+        0.05,
+        help="How often the test may reject the uniform density or, after a test, how often the "
+        "set may miss a density of its class.",
+    )
 
     def unused(self) -> set[str]:
-        return {"level"} if _levels(self).high == 1 else set()
+        if self.study == "adapt":
+            return {"smoothness", "signal", "r", "level", "samples"}
+        return {"radius", "per_height"} | ({"level"} if _levels(self).high == 1 else set())
+
+    def _design(self) -> PretestStudy:
+        return PretestStudy(d=self.d, n=self.n, radius=self.radius, alpha=self.alpha)
 
     def _barrier(self, signal: float) -> Barrier:
         return Barrier.at_signal(signal, d=self.d, level=self.level, n=self.n, alpha=self.alpha)
@@ -106,18 +154,26 @@ class Testing(Simulation[Powers]):
         return [Job(self._barrier(signal).rejects, seconds) for signal in _SIGNALS]
 
     def seconds(self) -> float:
+        if self.study == "adapt":
+            return self.per_height * sum(job.seconds for job in self._design().jobs())
         return self.samples * sum(job.seconds for job in self._jobs())
 
-    def stages(self) -> Iterator[Stage[Powers]]:
+    def stages(self) -> Iterator[Stage[Tested]]:
+        if self.study == "adapt":
+            for stage in self._design().stages(samples=self.per_height, seed=self.seed):
+                yield Stage(Tested(ripples=stage.result), stage.done)
+            return
         jobs, barriers = self._jobs(), list(map(self._barrier, _SIGNALS))
         for runs, done in in_rounds(jobs, samples=self.samples, seed=self.seed, needed=2):
             shares = (proportion(sum(run), trials=len(run)) for run in runs if run)
-            yield Stage(tuple(map(Power, barriers, shares, strict=False)), done)
+            yield Stage(Tested(tuple(map(Power, barriers, shares, strict=False))), done)
 
-    def _here(self, result: Powers) -> Power:
-        return min(result, key=lambda point: abs(point.barrier.signal - self.signal))
+    def _here(self, result: Tested) -> Power:
+        return min(result.powers, key=lambda point: abs(point.barrier.signal - self.signal))
 
-    def figures(self, result: Powers) -> dict[str, Picture]:
+    def figures(self, result: Tested) -> dict[str, Picture]:
+        if result.ripples:
+            return self._pretest_pictures(result.ripples)
         here, r, s, d = self._here(result), self.r, self.smoothness, self.d
         dense = [self._barrier(signal) for signal in np.linspace(0, _STRONGEST, 81).tolist()]
         windows = window_chain(max(r, s), r=r, d=d)
@@ -131,7 +187,7 @@ class Testing(Simulation[Powers]):
             ),
             "power": Picture(
                 "How often a ripple is told from the uniform density",
-                figures.power(result, dense, here),
+                figures.power(result.powers, dense, here),
                 "Marks are simulations, with 95% intervals, and the ring is at signal "
                 f"{number(here.barrier.signal)}. No test that rejects the uniform density in at "
                 f"most {percent(self.alpha)} of samples has a mean power in the shaded region.",
@@ -159,7 +215,9 @@ class Testing(Simulation[Powers]):
             ),
         }
 
-    def table(self, result: Powers) -> pd.DataFrame:
+    def table(self, result: Tested) -> pd.DataFrame:
+        if result.ripples:
+            return _pretest_table(result.ripples)
         return pd.DataFrame(
             {
                 "signal": barrier.signal,
@@ -171,10 +229,12 @@ class Testing(Simulation[Powers]):
                 "normal limit": barrier.normal_power,
                 "χ² bound on the power": barrier.power_bound,
             }
-            for barrier, share in result
+            for barrier, share in result.powers
         )
 
-    def summary(self, result: Powers) -> str:
+    def summary(self, result: Tested) -> str:
+        if result.ripples:
+            return self._pretest_summary(result.ripples)
         barrier, share = self._here(result)
         ceiling = (
             f"in the long run no test at level {percent(self.alpha)} detects more than "
@@ -200,7 +260,9 @@ class Testing(Simulation[Powers]):
             f"{number(self.smoothness, 6)} has {number(estimation)}, {verdict}."
         )
 
-    def standing(self, result: Powers) -> list[Standing]:
+    def standing(self, result: Tested) -> list[Standing]:
+        if result.ripples:
+            return self._pretest_standing()
         return [
             Standing(
                 "Power",
@@ -216,3 +278,92 @@ class Testing(Simulation[Powers]):
                 "puts the same ripple on a plateau, which is not simulated separately.",
             ),
         ]
+
+    def _pretest_pictures(self, ripples: tuple[Ripple, ...]) -> dict[str, Picture]:
+        return {
+            "pretest": Picture(
+                f"The {NAMES[self.radius]} set after a test of smoothness (Remark 6)",
+                figures.pretest(ripples),
+                "Each mark is one sample's radius, and the lines are means. Where the test notices "
+                "nothing, the set trusts the smoother class and shrinks. It misses a truth that is "
+                "further away than its radius.",
+                "Raise n to see the shell narrow.",
+            ),
+            "covered": Picture(
+                "How often the set covers",
+                figures.pretest_shares(ripples),
+                "A ripple is noticed when the test rejects the smoother class. Coverage is "
+                "promised only outside the shell.",
+            ),
+        }
+
+    def _pretest_summary(self, ripples: tuple[Ripple, ...]) -> str:
+        def covers(chosen: Iterable[Ripple]) -> str:
+            missed = [one.missed for ripple in chosen for one in ripple.samples]
+            return f"{missed.count(False):,} of {counted(len(missed), 'sample')}"
+
+        shell = pretest.shell(ripples)
+        smooth = [ripple for ripple in ripples if ripple.is_smooth]
+        noticed = ripples[len(smooth) + len(shell) :]
+        radius, untested = np.mean(
+            [(one.radius, one.untested_radius) for each in smooth for one in each.samples], axis=0
+        )
+        sentences = [
+            "A test lets the set shrink on smooth data, but it may then miss a ripple too faint to "
+            "notice, so Remark 6 removes those from the model. On smooth truths the mean radius in "
+            f"H⁻¹, with its logarithmic weight, goes from {number(untested, 2)} to "
+            f"{number(radius, 2)}, and the set covers in {covers(smooth)}."
+        ]
+        if noticed:
+            sentences.append(
+                f"On ripples tall enough to be noticed it covers in {covers(noticed)}."
+            )
+        sentences.append(
+            f"In the shell of fainter ripples it covers in {covers(shell)}."
+            if shell
+            else "At this n the shell is thinner than the step between two heights."
+        )
+        return " ".join(sentences)
+
+    def _pretest_standing(self) -> list[Standing]:
+        recipe = self._design().recipe
+        edge = window_chain(pretest.SMOOTH, r=recipe.r, d=self.d)[0].high
+        return [
+            Standing(
+                "Radii and coverage",
+                "Monte Carlo",
+                f"Real sets, in the norm H⁻¹ with logarithmic weight δ = {number(recipe.delta)}, "
+                f"for classes with B = M = {number(recipe.B)}. The {NAMES[self.radius]} radius: "
+                f"{STANDINGS[self.radius]}.",
+            ),
+            Standing(
+                "The shell",
+                "Monte Carlo",
+                f"Ripples up to height {number(pretest.SMOOTH_UP_TO)} are in the smoother class. "
+                f"The shell runs from there until {percent(pretest.RELIABLY)} of samples are "
+                "noticed. The paper leaves the test to others. Ours checks each level's energy, on "
+                "the same sample, and is cautious, so its shell is wider than it need be.",
+            ),
+            Standing(
+                "The two classes",
+                "exact",
+                f"The test chooses between smoothness {pretest.ROUGH} and {pretest.SMOOTH}, the "
+                "most that Haar's wavelets carry. The remark would test at the window's edge, "
+                f"{number(edge)}. So this shows its mechanism at one n, and not its gain in rate.",
+            ),
+        ]
+
+
+def _pretest_table(ripples: tuple[Ripple, ...]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "height": height,
+            "noticed": one.noticed,
+            "radius after the test": one.radius,
+            "radius with no test": one.untested_radius,
+            "distance to the truth": one.distance,
+            "covered": not one.missed,
+        }
+        for height, samples in ripples
+        for one in samples
+    )
