@@ -315,9 +315,7 @@ class Testing(Simulation[Tested]):
             f"{number(radius, 2)}, and the set covers in {covers(smooth)}."
         ]
         if noticed:
-            sentences.append(
-                f"On ripples tall enough to be noticed it covers in {covers(noticed)}."
-            )
+            sentences.append(f"On reliably noticed ripples it covers in {covers(noticed)}.")
         sentences.append(
             f"In the shell of fainter ripples it covers in {covers(shell)}."
             if shell
