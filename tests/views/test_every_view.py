@@ -30,11 +30,11 @@ def random_view(view_type, seed):
     rng, texts = np.random.default_rng(seed), {}
     for name, setting in view_type.settings().items():
         view, _ = decode(view_type, texts)
-        options = extremes(setting.kind_in(view))
+        options = extremes(kind := setting.kind_in(view))
         if name == "n":
-            options = [options[0], min(view.n, 2000)]
+            options = [options[0], kind.nearest(min(view.n, 2000))]
         elif name == "d":
-            options = [options[0], min(2, options[1]), min(3, options[1])]
+            options = [options[0], kind.nearest(2), kind.nearest(3)]
         elif rng.random() < 0.3:
             continue
         value = options[rng.integers(len(options))]

@@ -90,6 +90,9 @@ VERSION_1 = {
         | {"signal": 1.0, "r": 0.5, "level": 1, "samples": 200}
         | {"alpha": 0.05}
     ),
+    "testing?v=1&study=adapt&d=5&n=20000&radius=sharp&per_height=8": (
+        {"study": "adapt", "d": 5, "n": 20000, "radius": "sharp", "per_height": 8}
+    ),
     "unbounded?v=1&d=1&n=20000&seed=0&density=normal&half_width=3.5&radius=sharp&alpha=0.05"
     "&constant=1": (
         {"d": 1, "n": 20000, "seed": 0, "density": "normal"}
