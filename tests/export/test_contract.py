@@ -61,6 +61,7 @@ LINKS = [
     *every_choice("duel", "step"),
     *every_choice("rates", "study"),
     *every_choice("coverage", "study"),
+    "testing?study=adapt&per_height=1",
     *(f"data?confidence=yes&{'&'.join(COLUMNS[:d])}" for d in (1, 2, 3)),
 ]
 

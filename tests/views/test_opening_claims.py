@@ -173,7 +173,7 @@ class TestCoverage:
 def test_a_ripple_is_called_faint_while_a_quarter_of_the_samples_miss_it():
     view = testing.Testing(d=3, n=500, samples=100)
     result, outcomes = view.run(), set()
-    for barrier, share in result.powers[1:]:
+    for barrier, share in result[1:]:
         said = point(replace(view, signal=round(barrier.signal, 6)), result)
         outcomes.add(faint := share.value < 0.75)
         assert ("often goes unnoticed" if faint else "mostly noticed") in said

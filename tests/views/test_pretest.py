@@ -17,7 +17,7 @@ def opened():
 
 
 def test_the_set_shrinks_on_smooth_data_and_misses_only_in_the_shell(opened):
-    ripples = opened[1].ripples
+    ripples = opened[1]
     (flat,), (tallest,) = ripples[0].samples, ripples[-1].samples
     assert flat.radius < 0.6 * flat.untested_radius
     assert tallest.noticed
@@ -29,7 +29,7 @@ def test_the_set_shrinks_on_smooth_data_and_misses_only_in_the_shell(opened):
 
 
 def test_the_distance_is_the_ripples_own_norm_while_the_centre_is_flat(opened):
-    height, (sample,) = opened[1].ripples[5]
+    height, (sample,) = opened[1][5]
     assert sample.distance == pytest.approx(height * 2**-2 * 2**0.75)
 
 
@@ -62,7 +62,7 @@ def test_the_words_and_zones_follow_the_shell(noticed_from, said, zones):
         return Ripple(height, (Pretested(noticed, 1 if noticed else 0.35, 1, height),))
 
     view = testing.Testing(study="adapt")
-    result = testing.Tested(ripples=tuple(map(ripple, pretest.HEIGHTS)))
+    result = tuple(map(ripple, pretest.HEIGHTS))
     assert said in view.summary(result)
     assert ("reliably noticed" in view.summary(result)) == (noticed_from < 1)
     assert len(view.figures(result)["pretest"].figure.layout.annotations) == zones

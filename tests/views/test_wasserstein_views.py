@@ -144,7 +144,7 @@ class TestCoverage:
 
 class TestTesting:
     def test_power_rises_from_the_level_and_stays_under_the_bound(self):
-        points = testing.Testing(d=3, level=1, n=500, samples=200).run().powers
+        points = testing.Testing(d=3, level=1, n=500, samples=200).run()
         assert points[0].rejected.low < 0.05 < points[0].rejected.high
         # In the limit the statistic is noncentral χ² on 8 signs, with parameter signal · √16.
         assert (

@@ -33,20 +33,16 @@ from densitylab.wasserstein.radii import STANDINGS
 from densitylab.wasserstein.windows import estimation_exponent, testing_exponent, window_chain
 from densitylab.wavelets.basis import MAX_DIMENSION, Basis
 
-Powers = tuple[Power, ...]
-
-
-@dataclass(frozen=True)
-class Tested:
-    """The result of one of the two studies."""
-
-    powers: Powers = ()
-    ripples: tuple[Ripple, ...] = ()
-
+Tested = tuple[Power, ...] | tuple[Ripple, ...]
+"""The points of whichever study was run."""
 
 _STRONGEST, _STEP, _FINEST = 4.0, 0.5, 6
 _MOSTLY = 0.75
 _SIGNALS = np.arange(0, _STRONGEST + _STEP, _STEP).tolist()
+
+
+def _only[Point](kind: type[Point], result: Tested) -> tuple[Point, ...]:
+    return tuple(point for point in result if isinstance(point, kind))
 
 
 def _dimensions(view: Any) -> Whole:
@@ -161,19 +157,19 @@ class Testing(Simulation[Tested]):
     def stages(self) -> Iterator[Stage[Tested]]:
         if self.study == "adapt":
             for stage in self._design().stages(samples=self.per_height, seed=self.seed):
-                yield Stage(Tested(ripples=stage.result), stage.done)
+                yield Stage(stage.result, stage.done)
             return
         jobs, barriers = self._jobs(), list(map(self._barrier, _SIGNALS))
         for runs, done in in_rounds(jobs, samples=self.samples, seed=self.seed, needed=2):
             shares = (proportion(sum(run), trials=len(run)) for run in runs if run)
-            yield Stage(Tested(tuple(map(Power, barriers, shares, strict=False))), done)
+            yield Stage(tuple(map(Power, barriers, shares, strict=False)), done)
 
     def _here(self, result: Tested) -> Power:
-        return min(result.powers, key=lambda point: abs(point.barrier.signal - self.signal))
+        return min(_only(Power, result), key=lambda point: abs(point.barrier.signal - self.signal))
 
     def figures(self, result: Tested) -> dict[str, Picture]:
-        if result.ripples:
-            return self._pretest_pictures(result.ripples)
+        if ripples := _only(Ripple, result):
+            return self._pretest_pictures(ripples)
         here, r, s, d = self._here(result), self.r, self.smoothness, self.d
         dense = [self._barrier(signal) for signal in np.linspace(0, _STRONGEST, 81).tolist()]
         windows = window_chain(max(r, s), r=r, d=d)
@@ -187,7 +183,7 @@ class Testing(Simulation[Tested]):
             ),
             "power": Picture(
                 "How often a ripple is told from the uniform density",
-                figures.power(result.powers, dense, here),
+                figures.power(_only(Power, result), dense, here),
                 "Marks are simulations, with 95% intervals, and the ring is at signal "
                 f"{number(here.barrier.signal)}. No test that rejects the uniform density in at "
                 f"most {percent(self.alpha)} of samples has a mean power in the shaded region.",
@@ -216,8 +212,8 @@ class Testing(Simulation[Tested]):
         }
 
     def table(self, result: Tested) -> pd.DataFrame:
-        if result.ripples:
-            return _pretest_table(result.ripples)
+        if ripples := _only(Ripple, result):
+            return _pretest_table(ripples)
         return pd.DataFrame(
             {
                 "signal": barrier.signal,
@@ -229,12 +225,12 @@ class Testing(Simulation[Tested]):
                 "normal limit": barrier.normal_power,
                 "χ² bound on the power": barrier.power_bound,
             }
-            for barrier, share in result.powers
+            for barrier, share in _only(Power, result)
         )
 
     def summary(self, result: Tested) -> str:
-        if result.ripples:
-            return self._pretest_summary(result.ripples)
+        if ripples := _only(Ripple, result):
+            return self._pretest_summary(ripples)
         barrier, share = self._here(result)
         ceiling = (
             f"in the long run no test at level {percent(self.alpha)} detects more than "
@@ -261,7 +257,7 @@ class Testing(Simulation[Tested]):
         )
 
     def standing(self, result: Tested) -> list[Standing]:
-        if result.ripples:
+        if ripples := _only(Ripple, result):
             return self._pretest_standing()
         return [
             Standing(
