@@ -257,7 +257,7 @@ class Testing(Simulation[Tested]):
         )
 
     def standing(self, result: Tested) -> list[Standing]:
-        if ripples := _only(Ripple, result):
+        if _only(Ripple, result):
             return self._pretest_standing()
         return [
             Standing(
