@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from densitylab.views.plot import plot
     from densitylab.views.registry import view
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 __all__ = [
     "Band",

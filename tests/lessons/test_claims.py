@@ -231,6 +231,9 @@ def test_one_confidence_set_is_as_described():
         assert ball.radius**2 == approx(ball.parts.risk + ball.parts.fluctuation + ball.parts.bias)
     for one in runs("honest-sets/radii"):
         assert min(one.balls, key=lambda name: one.balls[name].radius) == "sharp"
+        assert one.balls["honest"].w1_radius > 3 * one.baselines.free.radius
+    in_three = run("honest-sets/radii", d=3)
+    assert in_three.balls["honest"].w1_radius < in_three.baselines.free.radius
 
 
 def test_the_sharp_set_covers_and_halves_for_a_smoother_truth():

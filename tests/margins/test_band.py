@@ -47,7 +47,7 @@ def test_the_mass_beyond_the_extreme_rows_has_the_law_that_is_claimed():
     x = np.random.default_rng(0).random((4000, 30))
     band = dl.band(x[0], alpha=0.2)
     assert np.mean(1 - np.ptp(x, axis=1) <= band.mass_outside) == pytest.approx(0.8, abs=0.02)
-    assert "law inside the box" in band.notes[0]
+    assert f"the law between {x[0].min():.6g} and {x[0].max():.6g}" in band.notes[0]
     known = dl.band(x[0], support=[(0, 1)])
     assert (known.mass_outside, known.notes) == (0, ())
 

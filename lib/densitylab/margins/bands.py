@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from densitylab.arrays import Floats, Ints, Names, frozen
 from densitylab.errors import InputError, brief, per_axis, real_number, whole_number
-from densitylab.margins.enclosure import Enclosure, enclose
+from densitylab.margins.enclosure import Enclosure, enclose, even_step
 from densitylab.samples.atoms import Atom, atom_rows
 from densitylab.samples.columns import Rounding
 from densitylab.samples.prepare import Period, Support
@@ -251,9 +251,9 @@ def _between_steps(edges: Floats, rounding: Rounding | None) -> Floats:
 def _nearest_boundaries(places: Floats, rounding: Rounding) -> Floats:
     starts, firsts, times = np.unique(rounding.starts, return_index=True, return_counts=True)
     ends = rounding.ends[firsts]
-    steps = (ends - starts)[1:-1]  # The box may cut the outer two short.
-    if len(steps) and np.ptp(steps) < 1e-6 * steps[0]:
-        step, anchor = steps[0], ends[1:-1][times[1:-1].argmax()]  # Some may lie off the grid.
+    if step := even_step(rounding):
+        whole = ends - starts > 0.999 * step
+        anchor = ends[whole][times[whole].argmax()]  # Rarer values may lie off the grid.
         on_grid = anchor + step * np.round((places - anchor) / step)
         # The step is measured, so far from the anchor the values themselves know better.
         seen = ends[np.searchsorted(ends, on_grid - step / 4).clip(max=len(ends) - 1)]

@@ -69,15 +69,23 @@ class Enclosure:
         k = min(self.chosen_ends, self.rows)
         return float(betaincinv(k, self.rows - k + 1, 1 - alpha)) if k else 0.0
 
+    @property
+    def law(self) -> str:
+        """In words, the law that the counted rows are drawn from."""
+        if len(self.box.low) > 1:
+            return "the law inside the box"
+        low, high = self.box.low[0], self.box.high[0]
+        digits = 6 + max(0, round(math.log10(max(-low, high) / (high - low))))
+        return f"the law between {low:.{digits}g} and {high:.{digits}g}"
+
     def about(self, alpha: float) -> tuple[str, ...]:
-        """If the data chose an end, the sentence that says what law a margin is about."""
+        """If the data chose an end, the sentences that say what a margin is about."""
         if not self.chosen_ends:
             return ()
-        most = share_at_most(self.mass_beyond(alpha))
         return (
-            "The support is not known in full, so this is about the law inside the box that the "
-            f"most extreme rows span. With {100 * (1 - alpha):.6g}% confidence, at most {most} "
-            "of the population lies beyond them.",
+            f"The support is not known in full, so this is about {self.law}, where the data end. "
+            f"With {100 * (1 - alpha):.6g}% confidence, at most "
+            f"{share_at_most(self.mass_beyond(alpha))} of the population lies beyond the data.",
         )
 
 
@@ -85,6 +93,13 @@ def share_at_most(share: float) -> str:
     """A percentage with two digits, rounded up so that it is still a bound."""
     digit = 10.0 ** (math.floor(math.log10(100 * share)) - 1)
     return f"{np.format_float_positional(math.ceil(100 * share / digit) * digit, 12, trim='-')}%"
+
+
+def even_step(rounding: Rounding) -> float | None:
+    """The length of the rounding intervals, if they have one. The support may cut some short."""
+    lengths = rounding.ends - rounding.starts
+    step = float(np.quantile(lengths, 0.9, method="higher"))
+    return step if lengths.max() <= 1.001 * step else None
 
 
 def enclose(

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from densitylab.arrays import Floats
-from densitylab.margins.enclosure import Enclosure
+from densitylab.margins.enclosure import Enclosure, even_step
 from densitylab.margins.heaping import heap_reach
 from densitylab.margins.slopes import Placed
 from densitylab.samples.atoms import find_atoms
-from densitylab.samples.columns import distinct_values, rounding_step
+from densitylab.samples.columns import distinct_values
 
 _SLACK = 0.1
 """A value this many steps off a grid is on it, as sixtieths written to three decimals are."""
@@ -35,9 +35,10 @@ def place(sample: Enclosure) -> Placing:
     if not len(x):
         return Placing(Placed(x, x, x, 1.0 if periodic else math.inf), origin, unit, [])
     values, counts = distinct_values(np.sort(x))
-    atoms, notes = _atoms(values, counts), []
+    found = find_atoms(x, period=high - low if periodic else None)
+    atoms, notes = np.array([atom.value for atom in found]), []
     starts, ends = (rounding.starts, rounding.ends) if rounding else (x, x)
-    step = _even_step(ends - starts) if rounding else None
+    step = even_step(rounding) if rounding else None
     if step:
         whole = ends - starts > 0.999 * step
         edge = float(starts[whole][abs(x[whole] - values[counts.argmax()]).argmin()])
@@ -60,16 +61,6 @@ def place(sample: Enclosure) -> Placing:
     notes += [f"The atom at {value:.15g} is not counted as a peak." for value in atoms]
     rows = Placed(np.sort(starts), np.sort(ends), (atoms - origin) / unit, turn, bool(step))
     return Placing(rows, origin, unit, notes)
-
-
-def _atoms(values: Floats, counts: Floats) -> Floats:
-    return np.array([a.value for a in find_atoms(values.repeat(counts.astype(int)))])
-
-
-def _even_step(lengths: Floats) -> float | None:
-    """The length of the rounding intervals, if they have one. The support may cut some short."""
-    step = float(np.quantile(lengths, 0.9, method="higher"))
-    return step if lengths.max() <= 1.001 * step else None
 
 
 def _snapped(places: Floats) -> Floats:

@@ -129,16 +129,10 @@ def _parted(reaches: Floats, turn: float) -> tuple[Floats, bool]:
 
 def _subject(sample: Enclosure, alpha: float) -> list[str]:
     """What the peaks are peaks of, if that is not the whole law."""
-    between = f"the law between {sample.box.low[0]:.6g} and {sample.box.high[0]:.6g}"
     if sample.chosen_ends:
-        return [
-            f"The support is not fully known, so these are peaks of {between}, where the data end. "
-            f"With {100 * (1 - alpha):.6g}% confidence, at most "
-            f"{100 * sample.mass_beyond(alpha):.2g}% of the mass lies beyond the data. The whole "
-            "law has at least as many peaks."
-        ]
+        return [*sample.about(alpha), "The whole law has at least as many peaks."]
     if len(sample.points) < sample.n:
-        return [f"Some rows lie outside the support, so these are peaks of {between}."]
+        return [f"Some rows lie outside the support, so these are peaks of {sample.law}."]
     return []
 
 
