@@ -124,7 +124,8 @@ def _parted(reaches: Floats, turn: float) -> tuple[Floats, bool]:
     cut = following < highs
     highs[cut] = (highs[cut] + following[cut]) / 2
     before = np.append(highs[-1:] - turn, highs[:-1])
-    return np.column_stack([np.maximum(lows, np.nextafter(before, math.inf)), highs]), cut.any()
+    lows = np.maximum(lows, np.nextafter(before, math.inf))
+    return np.column_stack([lows, highs]), bool(cut.any())
 
 
 def _subject(sample: Enclosure, alpha: float) -> list[str]:
