@@ -271,8 +271,8 @@ def test_the_stated_windows():
     says("four-dimensions/high", widths)
     assert windows.adaptation_limit(1, 10**9) - 1 == approx(2)
     assert edge("wedge", d=50) > edge("wedge", "lp", d=50)
-    assert edge("losses", "sup") == 1 < edge("losses", "lp", p=6) < edge("losses", "lp")
-    ends = (f"ends at s = {edge('losses', loss, d=6):g}" for loss in ("wasserstein", "lp"))
+    assert edge("wedge", "sup") == 1 < edge("wedge", "lp", p=6) < edge("wedge", "lp")
+    ends = (f"ends at s = {edge('wedge', loss, d=6):g}" for loss in ("wasserstein", "lp"))
     says("four-dimensions/exercises", *ends)
 
 

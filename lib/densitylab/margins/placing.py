@@ -44,6 +44,7 @@ def place(sample: Enclosure) -> Placing:
         edge = float(starts[whole][abs(x[whole] - values[counts.argmax()]).argmin()])
         origin, unit = edge - step * (math.ceil((edge - low) / step - _SLACK) % 2**32), step
     if heaped := (reach := heap_reach(values, counts, step)).any():
+        atoms = atoms[reach[np.searchsorted(values, atoms, side="right") - 1] == 0]
         reach = reach[np.searchsorted(values, x, side="right") - 1]
         starts, ends = np.minimum(starts, x - reach), np.maximum(ends, x + reach)
     starts, ends = (starts - origin) / unit, (ends - origin) / unit
