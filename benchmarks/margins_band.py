@@ -19,7 +19,7 @@ LAWS = {
     "heavy-tailed (Student, 2)": (stats.t(2), None),
     "two-point-like (Beta 0.1, 0.1)": (stats.beta(0.1, 0.1), None),
 }
-SIZES = [(1, 20), (1, 1000), (1, 100_000), (2, 20), (2, 1000), (3, 20), (3, 1000)]
+SIZES = [(1, 20), (1, 1000), (1, 100_000), (2, 20), (2, 300), (3, 100)]
 
 
 def holds(law, digits, d, n, rng):

@@ -134,3 +134,11 @@ def test_a_frequency_table_gives_the_band_of_its_rows():
 def test_bad_arguments_are_refused_by_name(arguments, cause):
     with pytest.raises(dl.InputError, match=cause):
         dl.band([0.1, 0.25, 0.7], **arguments)
+
+
+def test_a_far_outlier_costs_no_more_cells_than_the_rows_warrant_and_is_named():
+    x = np.r_[np.random.default_rng(0).normal(size=1000), 1e9]
+    band = dl.band(x)
+    assert band.lower.size <= 4 * len(x)
+    assert "give a support" in band.notes[-1]
+    assert dl.band(x, support=[(-5, 5)]).notes == ()

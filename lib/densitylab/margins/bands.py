@@ -18,14 +18,17 @@ from densitylab.margins.enclosure import Enclosure, enclose, even_step
 from densitylab.samples.atoms import Atom, atom_rows
 from densitylab.samples.columns import Rounding
 from densitylab.samples.prepare import Period, Support
-from densitylab.supnorm.partitions import depth_limit, dyadic_tournament
+from densitylab.supnorm.counts import Counter
+from densitylab.supnorm.model import dyadic_model
+from densitylab.supnorm.partitions import all_levels, depth_limit, tournament_among, useful_depth
 
 type Levels = tuple[int, ...]
 
 _LEAST_LEVEL = 2
 """On a line, fewer than four cells would show nothing of the shape."""
+_ALWAYS_TRIED = 11
 TOO_COARSE = (
-    "The band's cells are as small as the cell budget allows. If a few far rows stretch its box, "
+    "The band's cells are as small as its budget allows. If a few far rows stretch its box, "
     "give a support that leaves them out."
 )
 
@@ -140,7 +143,7 @@ def band(
         partitions = [_selected(sample)] if smoothness is None else _halvings(sample)
     bands = (_of_means(sample, partition, alpha) for partition in partitions)
     found = next(bands) if smoothness is None else _narrowest(bands, smoothness, constant or 0)
-    if levels is None and sum(found.levels) == _deepest(len(found.levels)):
+    if levels is None and sum(found.levels) == _deepest_chosen(sample):
         return replace(found, notes=(*found.notes, TOO_COARSE))
     return found
 
@@ -192,7 +195,9 @@ def _selected(sample: Enclosure) -> Levels:
         if rounding:
             points[:, axis] = np.random.default_rng(axis).uniform(rounding.starts, rounding.ends)
     unit = sample.box.to_unit(points[spread_out] if spread_out.any() else points).clip(0, 1)
-    levels = dyadic_tournament(unit, sample.n, (0,) * d, "calibrated").winner().model.levels
+    depth = min(useful_depth(unit, (0,) * d), _deepest_chosen(sample))
+    models = [dyadic_model(j, (0,) * d, "calibrated") for j in all_levels(d, depth)]
+    levels = tournament_among(models, Counter(unit, sample.n), "calibrated").winner().model.levels
     return levels if d > 1 else (max(levels[0], _LEAST_LEVEL),)
 
 
@@ -216,15 +221,20 @@ def _widened(means: Band, r: float, constant: float) -> Band:
 
 
 def _halvings(sample: Enclosure) -> Iterator[Levels]:
-    """From one cell on, always halving the longest side, until there are more cells than rows."""
+    """From one cell on, always halving the longest side."""
     sides, levels = sample.box.high - sample.box.low, np.zeros(len(sample.box.low), int)
-    for _ in range(min(_deepest(len(sides)), sample.rows.bit_length()) + 1):
+    for _ in range(_deepest_chosen(sample) + 1):
         yield tuple(levels.tolist())
         levels[(sides / 2.0**levels).argmax()] += 1
 
 
 def _deepest(d: int) -> int:
     return depth_limit((0,) * d)
+
+
+def _deepest_chosen(sample: Enclosure) -> int:
+    """A few cells for each row at most, so that no spike or outlier can make the work outgrow n."""
+    return min(_deepest(len(sample.box.low)), max(sample.rows.bit_length() + 1, _ALWAYS_TRIED))
 
 
 def _checked(levels: int | Sequence[int], d: int) -> Levels:
