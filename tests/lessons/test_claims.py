@@ -276,10 +276,12 @@ def test_the_stated_windows():
     says("four-dimensions/exercises", *ends)
 
 
-def test_the_error_falls_to_a_third_and_the_band_hardly_changes():
+def test_the_error_falls_to_a_quarter_and_the_band_hardly_changes():
     rough, smooth = (runs("four-dimensions/losses", before=b) for b in (True, False))
     pairs = list(zip(smooth, rough, strict=True))
-    assert np.median([new.split.error.size / old.split.error.size for new, old in pairs]) < 0.4
+    ratios = [new.split.error.size / old.split.error.size for new, old in pairs]
+    assert ratios[0] == approx(1 / 4, abs=0.02)
+    assert np.median(ratios) < 0.4
     assert all(new.band.margin == approx(old.band.margin, rel=0.15) for new, old in pairs)
     assert all(each.band.holds and each.band.least_constant <= 5 for each in (*rough, *smooth))
 

@@ -141,4 +141,22 @@ def test_a_far_outlier_costs_no_more_cells_than_the_rows_warrant_and_is_named():
     band = dl.band(x)
     assert band.lower.size <= 4 * len(x)
     assert "give a support" in band.notes[-1]
-    assert dl.band(x, support=[(-5, 5)]).notes == ()
+    assert dl.band(x, support=[(-5, 5)]).upper.max() > 0.4
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("levels", [None, 6])
+def test_an_atom_in_rounded_data_leaves_no_hole(seed, levels):
+    law = stats.norm(50, 5)
+    x = np.r_[law.rvs(1500, random_state=seed).round(), np.full(500, 50)]
+    band = dl.band(x, without=dl.fit_supnorm(x).atoms, levels=levels)
+    assert covers(band, lambda t: 0.75 * law.cdf(t), conditional=False)
+    assert band.upper.max() < 2 * 0.75 * law.pdf(50)
+
+
+def test_rows_outside_a_half_line_are_named_and_not_scaled_away():
+    x = np.random.default_rng(0).normal(size=5000)
+    band = dl.band(x, support=[(0, None)])
+    assert covers(band, stats.norm.cdf, conditional=False)
+    assert f"the {(x < 0).sum():,} rows outside the support" in band.notes[-1]
+    assert any("outside the support" in note for note in dl.peaks(x, support=[(0, None)]).notes)

@@ -125,3 +125,11 @@ def test_a_frequency_table_has_the_atoms_of_its_rows():
 def test_a_sample_of_little_but_atoms_is_refused(x):
     with pytest.raises(dl.InputError, match="too little to estimate a density"):
         dl.fit_supnorm(x)
+
+
+def test_a_cap_on_whole_numbers_is_an_atom_and_no_second_peak():
+    samples = [np.random.default_rng(seed).normal(50, 10, 1000).round() for seed in range(20)]
+    capped = [np.minimum(x, 65) for x in samples]
+    assert all([atom.value for atom in find_atoms(x)] == [65] for x in capped)
+    assert all(len(dl.peaks(x)) == 1 for x in capped[:5])
+    assert not any(map(find_atoms, samples))

@@ -215,9 +215,11 @@ def test_it_opens_on_the_band_the_peaks_and_the_ball_that_the_library_gives(rng)
 
 def test_a_bell_has_no_second_peak_and_the_note_says_which_law_is_meant(rng):
     view = uploaded(rng.normal(size=100))
-    assert view.summary(view.run()).startswith("No second peak is proven")
+    assert view.summary(view.run()).startswith(
+        "At 95% confidence, the data do not prove a second peak."
+    )
     assert (
-        f"At most {np.ceil(1000 * stats.beta(2, 99).ppf(0.95)) / 10}%" in view.notes(view.run())[0]
+        f"at most {np.ceil(1000 * stats.beta(2, 99).ppf(0.95)) / 10}%" in view.notes(view.run())[0]
     )
     known = uploaded(rng.random(100), x_support=(0, 1))
     assert known.notes(known.run()) == []

@@ -12,9 +12,9 @@ from functools import reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
-from densitylab.arrays import Floats, Ints, Names, frozen
-from densitylab.errors import InputError, brief, per_axis, real_number, whole_number
-from densitylab.margins.enclosure import Enclosure, enclose, even_step
+from densitylab.arrays import Flags, Floats, Ints, Names, frozen
+from densitylab.errors import InputError, brief, counted, per_axis, real_number, whole_number
+from densitylab.margins.enclosure import Enclosure, enclose, even_step, is_at
 from densitylab.samples.atoms import Atom, atom_rows
 from densitylab.samples.columns import Rounding
 from densitylab.samples.prepare import Period, Support
@@ -119,8 +119,9 @@ def band(
         smoothness: An r up to 1 for which you promise that |f(x) − f(y)| ≤ L·|x − y|^r in the box.
             The band is then for the density f itself, and wider by L × (a cell's diameter)^r.
         constant: That L, in the data's units.
-        without: Atoms, such as a fit's, which are then taken as known. Their values are left out of
-            every cell, and their rows still count in n. By default a cell's mean includes them.
+        without: Atoms, such as a fit's, which are then taken as known. Their values, with any
+            rounding step, are left out of every cell, and their rows still count in n. By default
+            a cell's mean includes them.
 
     Examples:
         >>> x = np.random.default_rng(0).beta(2, 1, size=10_000)
@@ -141,25 +142,24 @@ def band(
         partitions: Iterable[Levels] = [_checked(levels, len(sample.box.low))]
     else:
         partitions = [_selected(sample)] if smoothness is None else _halvings(sample)
-    bands = (_of_means(sample, partition, alpha) for partition in partitions)
+    bands = (_of_means(sample, partition, alpha, without) for partition in partitions)
     found = next(bands) if smoothness is None else _narrowest(bands, smoothness, constant or 0)
     if levels is None and sum(found.levels) == _deepest_chosen(sample):
         return replace(found, notes=(*found.notes, TOO_COARSE))
     return found
 
 
-def _of_means(sample: Enclosure, levels: Levels, alpha: float) -> Band:
-    box, d = sample.box, len(levels)
-    edges = tuple(
-        _between_steps(np.linspace(box.low[a], box.high[a], 2**j + 1), sample.roundings[a])
-        for a, j in enumerate(levels)
+def _of_means(sample: Enclosure, levels: Levels, alpha: float, atoms: Sequence[Atom]) -> Band:
+    d = len(levels)
+    edges, widths, at_atoms = zip(
+        *(_cut(sample, a, j, atoms) for a, j in enumerate(levels)), strict=True
     )
-    shape = tuple(len(along) - 1 for along in edges)
-    cells = np.ravel_multi_index(tuple(map(_cell_of, sample.points.T, edges, strict=True)), shape)
+    shape, points = tuple(map(len, widths)), sample.points[~reduce(np.logical_or, at_atoms)]
+    cells = np.ravel_multi_index(tuple(map(_cell_of, points.T, edges, strict=True)), shape)
     counts = np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
     partitions = math.comb(_deepest(d) + d, d)
     lower, upper = clopper_pearson(counts, sample.n, alpha / partitions / counts.size)
-    volumes = reduce(np.multiply.outer, map(np.diff, edges))
+    volumes = reduce(np.multiply.outer, widths)
     return Band(
         tuple(map(frozen, edges)),
         frozen(lower / volumes),
@@ -169,7 +169,39 @@ def _of_means(sample: Enclosure, levels: Levels, alpha: float) -> Band:
         sample.rows,
         sample.mass_beyond(alpha),
         columns=sample.columns,
-        notes=(*sample.notes, *sample.about(alpha)),
+        notes=(*sample.notes, *_subject(sample, alpha)),
+    )
+
+
+def _cut(
+    sample: Enclosure, axis: int, level: int, atoms: Sequence[Atom]
+) -> tuple[Floats, Floats, Flags]:
+    """Along one axis: the edges, the widths that count, and which rows lie at an atom's value.
+
+    In rounded data an atom hides what the rest puts on its step, so that step is no part of a cell.
+    """
+    low, high = sample.box.low[axis], sample.box.high[axis]
+    rounding, period = sample.roundings[axis], high - low if sample.box.periodic[axis] else None
+    edges = _between_steps(np.linspace(low, high, 2**level + 1), rounding)
+    along, at_atoms = edges.copy(), np.zeros(len(sample.points), bool)
+    for atom in (atom for atom in atoms if atom.axis == axis):
+        at_atoms |= (tied := is_at(atom.value, sample.points[:, axis], period))
+        if rounding and tied.any():
+            start, end = rounding.starts[tied][0], rounding.ends[tied][0]
+            along -= edges.clip(start, end) - start
+    # A cell that is little but such a step joins the next one, and the last joins the one before.
+    kept = np.flatnonzero(np.r_[True, np.diff(along) > 0.3 * np.diff(edges)])
+    kept = np.r_[kept[: max(len(kept) - 1, 1)], len(edges) - 1]
+    return edges[kept], np.diff(along[kept]), at_atoms
+
+
+def _subject(sample: Enclosure, alpha: float) -> tuple[str, ...]:
+    if not (others := sample.n - len(sample.points)):
+        return sample.about(alpha)
+    return (
+        *sample.about(alpha, "the law without what lies beyond the most extreme rows"),
+        f"No cell holds the {counted(others, 'row')} outside the support or in an atom. They count "
+        "in n, so the cells' masses add up to less than 1.",
     )
 
 

@@ -19,7 +19,7 @@ from densitylab.arrays import (
     require_dimension,
 )
 from densitylab.errors import InputError, brief, counted, real_number
-from densitylab.margins.enclosure import Enclosure, enclose
+from densitylab.margins.enclosure import Enclosure, enclose, share_at_most
 from densitylab.margins.reach import holds_every_law
 from densitylab.margins.w1_radii import unit_radius
 from densitylab.samples.prepare import Box, Period, Support
@@ -214,7 +214,7 @@ def _notes(rows: Enclosure, alpha: float, outside: float, rounding: float) -> li
     if notes:
         notes.append(
             f"The ball is about the population inside the box. With {100 * (1 - alpha):.6g}% "
-            f"confidence, at most {100 * outside:.3g}% of the population lies outside."
+            f"confidence, at most {share_at_most(outside)} of the population lies outside."
         )
     if rounding:
         notes.append(

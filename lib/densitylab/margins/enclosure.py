@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from densitylab.arrays import Floats, Names, thinned
+from densitylab.arrays import Flags, Floats, Names, thinned
 from densitylab.errors import InputError
 from densitylab.samples.atoms import Atom
 from densitylab.samples.columns import Rounding, distinct_values, find_rounding, rounding_step
@@ -78,14 +78,14 @@ class Enclosure:
         digits = 6 + max(0, round(math.log10(max(-low, high) / (high - low))))
         return f"the law between {low:.{digits}g} and {high:.{digits}g}"
 
-    def about(self, alpha: float) -> tuple[str, ...]:
+    def about(self, alpha: float, law: str = "") -> tuple[str, ...]:
         """If the data chose an end, the sentences that say what a margin is about."""
         if not self.chosen_ends:
             return ()
         return (
-            f"The support is not known in full, so this is about {self.law}, where the data end. "
-            f"With {100 * (1 - alpha):.6g}% confidence, at most "
-            f"{share_at_most(self.mass_beyond(alpha))} of the population lies beyond the data.",
+            f"The support is not known in full, so this is about {law or self.law}. With "
+            f"{100 * (1 - alpha):.6g}% confidence, the ends that the data chose cut off at most "
+            f"{share_at_most(self.mass_beyond(alpha))} of the population.",
         )
 
 
@@ -129,15 +129,22 @@ def enclose(
     return Enclosure(points[inside], n, rows, box, len(faces), roundings, labels, tuple(notes))
 
 
+def is_at(value: float, x: Floats, period: float | None) -> Flags:
+    away = abs(x - value)
+    if period is not None:
+        away = np.minimum(away % period, -away % period)
+    return away <= 8 * np.spacing(np.maximum(abs(x), period or 0))
+
+
 def _apart_from(atoms: Sequence[Atom], points: Floats, periods: list[float | None]) -> Floats:
+    """As in a fit, the rows that rounding alone would have put at an atom's value stay."""
+    rows = len(points)
     for atom in atoms:
         if not isinstance(atom, Atom) or atom.axis not in range(len(periods)):
             raise InputError(f"without must hold the atoms of a fit to this sample, not {atom!r}.")
-        x, period = points[:, atom.axis], periods[atom.axis]
-        away = abs(x - atom.value)
-        if period is not None:
-            away = np.minimum(away % period, -away % period)
-        points = points[away > 8 * np.spacing(np.maximum(abs(x), period or 0))]
+        tied = np.flatnonzero(is_at(atom.value, points[:, atom.axis], periods[atom.axis]))
+        taken = np.random.default_rng(0).permutation(tied)[: round(atom.mass * rows)]
+        points = np.delete(points, taken, axis=0)
     if not len(points):
         raise InputError("Every row belongs to an atom, so no density is left to bound.")
     return points
@@ -189,9 +196,9 @@ def _rounding(x: Floats, limits: Floats) -> Rounding | None:
     return find_rounding(x, values, counts, rounding_step(values, counts), limits)
 
 
-def _any_of(tied: np.ndarray) -> int:
+def _any_of(tied: Flags) -> int:
     return int(np.random.default_rng(0).choice(np.flatnonzero(tied)))
 
 
-def _of_rows(rounding: Rounding, kept: np.ndarray) -> Rounding:
+def _of_rows(rounding: Rounding, kept: Flags) -> Rounding:
     return rounding._replace(starts=rounding.starts[kept], ends=rounding.ends[kept])

@@ -130,11 +130,10 @@ def _parted(reaches: Floats, turn: float) -> tuple[Floats, bool]:
 
 def _subject(sample: Enclosure, alpha: float) -> list[str]:
     """What the peaks are peaks of, if that is not the whole law."""
-    if sample.chosen_ends:
-        return [*sample.about(alpha), "The whole law has at least as many peaks."]
+    notes = list(sample.about(alpha))
     if len(sample.points) < sample.n:
-        return [f"Some rows lie outside the support, so these are peaks of {sample.law}."]
-    return []
+        notes.append(f"Some rows lie outside the support, so these are peaks of {sample.law}.")
+    return [*notes, "The whole law has at least as many peaks."] if notes else []
 
 
 def _as_tuples(stretches: Floats) -> tuple[Stretch, ...]:

@@ -15,6 +15,7 @@ _FEWEST_ROWS = 5
 _LEAST_SHARE = 0.002
 _TIMES_EXPECTED = 3
 _CHANCE = 1e-4
+_CHANCE_AT_AN_END = 1e-3
 _NEIGHBOURS = 8
 _SPARSEST = 50
 """Values without ties count as lying this many steps apart, on a grid too fine to see."""
@@ -100,10 +101,26 @@ def _standing_out(values: Floats, counts: Floats, common: Flags, step: float | N
             and not _is_narrow_peak(k, places, counts)
             and _is_beyond_chance(k, counts, apart)
         )
+    if step is not None:
+        for k in (0, -1):
+            found[k] |= common[k] and _is_cap(abs(places - places[k]), counts)
     if len(values) > _NEIGHBOURS / 2:  # a code such as −999 has no neighbours to compare with
         for k, (own, nearest, *_, last) in ((0, values[:10]), (-1, values[:-11:-1])):
             found[k] |= common[k] and abs(nearest - own) > 10 * abs(last - nearest)
     return found
+
+
+def _is_cap(away: Floats, counts: Floats) -> bool:
+    """Whether the value at an end, from which the others lie so many steps away, gathers a tail.
+
+    The counts do not rise towards it, and yet it is far commoner than the three steps before it.
+    """
+    from scipy.special import bdtrc
+
+    own, near, far, rest = np.bincount(np.digitize(away, [0.5, 3.5, 6.5]), counts, minlength=4)
+    if not rest or near > far + np.sqrt(near + far):
+        return False
+    return bool(bdtrc(own - 1, int(own + near), 1 / 3) < _CHANCE_AT_AN_END)
 
 
 def _expected(k: int, places: Floats, counts: Floats, apart: float) -> float:

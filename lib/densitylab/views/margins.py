@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import plotly.graph_objects as go
 
+from densitylab.arrays import cell_centres
 from densitylab.margins import Band, Peaks
 from densitylab.views import drawing as draw
 from densitylab.views.base import Standing
@@ -35,7 +36,7 @@ def band_name(band: Band) -> str:
 def band_steps(band: Band, span: Sequence[float], cut: Sequence[float] = ()) -> draw.Trace:
     """The band over this span of the first axis, with the other coordinates fixed at `cut`."""
     along = band.edges[0]
-    edges = np.unique(along.clip(*span))
+    edges = np.unique(along.clip(span[0], span[1]))
     if len(edges) < 2:
         edges = along[:2]
     middles = (edges[:-1] + edges[1:]) / 2
@@ -48,7 +49,7 @@ def band_steps(band: Band, span: Sequence[float], cut: Sequence[float] = ()) -> 
 
 def band_maps(band: Band, axes: Sequence[draw.Trace], cut: Sequence[float] = ()) -> go.Figure:
     """The two bounds side by side, over the ranges of two axes and at `cut` along the others."""
-    grid = [np.linspace(*axis["range"], 2 * _PIXELS + 1)[1::2] for axis in axes]
+    grid = [np.interp(cell_centres(_PIXELS, d=1)[:, 0], (0, 1), axis["range"]) for axis in axes]
     bounds = band.on_grid([*grid, *np.reshape(cut, (-1, 1))])
     top = draw.round_up(float(bounds[1].max()) or 1)
     scale = {"colorbar_title_text": "mean density", "colorbar_exponentformat": "power"}
@@ -70,7 +71,9 @@ def peak_brackets(
     reaches = np.reshape(peaks.reaches, (-1, 2))
     if periodic:  # the part past the seam comes round again
         reaches = np.concatenate([reaches + turns * np.ptp(span) for turns in (-1, 0, 1)])
-    bars = sorted(tuple(ends) for ends in np.clip(reaches, *span).tolist() if ends[0] < ends[1])
+    bars = sorted(
+        tuple(ends) for ends in reaches.clip(span[0], span[1]).tolist() if ends[0] < ends[1]
+    )
     if not bars:
         return []
     staggered = any(left[1] >= right[0] for left, right in pairwise(bars))

@@ -8,6 +8,7 @@ import numpy as np
 
 from densitylab.arrays import Floats
 from densitylab.margins import Band, EmpiricalSet
+from densitylab.samples.prepare import Box
 from densitylab.supnorm.fit import SupNormFit
 from densitylab.views import drawing as draw
 from densitylab.views.atoms import atom_stems, room_for
@@ -38,11 +39,13 @@ def on_grid(fit: SupNormFit, grid: Sequence[Floats]) -> Floats:
 
 def curves(fits: Fits, margins: Margins, degree: int) -> Picture:
     """In d = 1, both estimates over the band, under the proven peaks."""
-    backdrop, box = fits.backdrop, fits.box
-    across = data_axis(room_for(backdrop.atoms, box), 0, backdrop.names[0])
-    span = float(box.low[0]), float(box.high[0])
-    band = band_steps(margins.band, span)
     lines = [outline(fit.box, fit.candidate.function) for fit in fits.estimates]
+    # The averaged estimate has room for its tails, most of which it may leave empty.
+    (x, y), backdrop, box = lines[-1], fits.backdrop, fits.sample.box
+    seen = np.r_[x[y > 0.002 * y.max()], box.low, box.high]
+    span = float(seen.min()), float(seen.max())
+    shown = room_for(backdrop.atoms, Box(np.array(span[:1]), np.array(span[1:])))
+    across, band = data_axis(shown, 0, backdrop.names[0]), band_steps(margins.band, span)
     highest = max(band["y"].max(), *(y.max() for _, y in lines))
     top = draw.round_up(1.12 * highest)
     traces = [band, backdrop.rug(top), *atom_stems(backdrop.atoms, top)]
@@ -60,7 +63,7 @@ def curves(fits: Fits, margins: Margins, degree: int) -> Picture:
         f"The estimate, with its {level(margins.band.alpha)} band",
         draw.figure(traces, across, density_axis(top)),
         caption,
-        "A bump that has no bar of its own may be chance.",
+        "A bump with no green bar of its own may be chance.",
     )
 
 

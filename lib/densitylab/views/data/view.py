@@ -230,8 +230,8 @@ class Data(View[DataResult]):
         notes = [*fits.notes, *(note for note in band.notes if note == TOO_COARSE)]
         if band.mass_outside:
             notes.append(
-                f"The margins are for the box that the extreme {fits.unit} span. At most "
-                f"{share_at_most(band.mass_outside)} of the population lies beyond."
+                f"The margins stop at the extreme {fits.unit}, which cuts off at most "
+                f"{share_at_most(band.mass_outside)} of the population."
             )
         return notes
 
@@ -314,17 +314,21 @@ class Data(View[DataResult]):
                 f"There are at least {count} peaks{beside}, with {level(self.alpha)} confidence, "
                 f"if the {result.fits.unit} are independent."
             )
-        unproven = "second peak" if peaks else "peak"
-        return f"No {unproven}{beside} is proven with {level(self.alpha)} confidence."
+        unproven = "a second peak" if peaks else "a peak"
+        return f"At {level(self.alpha)} confidence, the data do not prove {unproven}{beside}."
 
     def _ball(self, result: DataResult) -> str:
         if (ball := result.margins.ball) is None:
             return ""
-        law = "law inside the box" if ball.mass_outside else "law"
-        vacuous = ", as every law there is" if ball.vacuous else ""
+        law = "whole law" if result.fits.sample.atoms else "law"
+        if ball.mass_outside and ball.d == 1:
+            law += f" from {result.fits.place(ball.box.low)} to {result.fits.place(ball.box.high)}"
+        elif ball.mass_outside:
+            law += " inside their box"
+        vacuous = " That is vacuous: every law there is as close." if ball.vacuous else ""
         return (
             f"With {level(self.alpha)} confidence, their {law} is within W₁ distance "
-            f"{number(ball.w1_radius)} of the sample, in {in_units(ball.d)}{vacuous}."
+            f"{number(ball.w1_radius)} of the sample, in {in_units(ball.d)}.{vacuous}"
         )
 
     def standing(self, result: DataResult) -> list[Standing]:
@@ -360,4 +364,4 @@ def _crowded(fits: Fits) -> str:
     fit, seen = fits.estimates[-1], fits.sample.box.stretched(fits.backdrop.points)
     others = "other " if fits.sample.atoms else ""
     place = fits.place(seen[fit.pdf(seen).argmax()])
-    return f"The {others}{fits.unit} seem most crowded near {place}."
+    return f"The {others}{fits.unit} crowd most near {place}."

@@ -310,10 +310,10 @@ class Estimator(Resampled[EstimatorResult], Sampled[EstimatorResult]):
             )
             subject = "the truth"
         return (
-            f"{point} From {self.n:,} points, on {cells(checked.band.levels)}, the "
-            f"{band_name(checked.band)} is up to {number(checked.margin)} either side of its "
-            f"middle, and {'holds' if checked.holds else 'misses'} {subject}. The estimate is at "
-            f"worst about {error} from the truth."
+            f"{point} From {self.n:,} points, the {band_name(checked.band)} has "
+            f"{cells(checked.band.levels)}, reaches up to {number(checked.margin)} from its "
+            f"middle, and {'holds' if checked.holds else 'misses'} {subject}. The estimate is "
+            f"at worst about {error} from the truth."
         )
 
     def summary(self, result: EstimatorResult) -> str:
