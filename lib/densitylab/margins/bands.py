@@ -17,7 +17,8 @@ from densitylab.errors import InputError, brief, counted, per_axis, real_number,
 from densitylab.margins.enclosure import Enclosure, enclose, even_step, is_at
 from densitylab.samples.atoms import Atom, atom_rows
 from densitylab.samples.columns import Rounding
-from densitylab.samples.prepare import Period, Support
+from densitylab.samples.rows import Support
+from densitylab.samples.turns import Period
 from densitylab.supnorm.counts import Counter
 from densitylab.supnorm.model import dyadic_model
 from densitylab.supnorm.partitions import all_levels, depth_limit, tournament_among, useful_depth

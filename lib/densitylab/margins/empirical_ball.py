@@ -22,7 +22,9 @@ from densitylab.errors import InputError, brief, counted, real_number
 from densitylab.margins.enclosure import Enclosure, enclose, share_at_most
 from densitylab.margins.reach import holds_every_law
 from densitylab.margins.w1_radii import unit_radius
-from densitylab.samples.prepare import Box, Period, Support
+from densitylab.samples.prepare import Box
+from densitylab.samples.rows import Support
+from densitylab.samples.turns import Period
 from densitylab.wasserstein.transport import line_distance, wasserstein
 
 _SIDES = {1: 4096, 2: 32, 3: 12}

@@ -17,18 +17,9 @@ from densitylab.arrays import Flags, Floats, Names, thinned
 from densitylab.errors import InputError
 from densitylab.samples.atoms import Atom
 from densitylab.samples.columns import Rounding, distinct_values, find_rounding, rounding_step
-from densitylab.samples.prepare import (
-    Box,
-    Period,
-    Support,
-    checked_range,
-    column_titles,
-    on_one_turn,
-    periods_of,
-    sample_rows,
-    support_ends,
-    turn_start,
-)
+from densitylab.samples.prepare import Box
+from densitylab.samples.rows import Support, checked_range, column_titles, sample_rows, support_ends
+from densitylab.samples.turns import Period, on_one_turn, periods_of, turn_start
 
 _FEWEST_ON_A_GRID = 3
 """Any two values lie on an even grid, so they are no sign of rounding."""

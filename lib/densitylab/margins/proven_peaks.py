@@ -18,7 +18,8 @@ from densitylab.margins.chain import peak_stretches
 from densitylab.margins.enclosure import Enclosure, enclose
 from densitylab.margins.placing import place
 from densitylab.margins.slopes import proven_slopes
-from densitylab.samples.prepare import Period, Support
+from densitylab.samples.rows import Support
+from densitylab.samples.turns import Period
 
 type Stretch = tuple[float, float]
 

@@ -19,8 +19,8 @@ from numpy.typing import ArrayLike
 
 from densitylab.arrays import Floats, Ints, as_points, frozen, in_order, in_unit_cube
 from densitylab.errors import InputError, brief, counted, listed, real_number
-from densitylab.samples.prepare import Support, spelled_out, support_ends
 from densitylab.samples.read import Sample
+from densitylab.samples.rows import Support, spelled_out, support_ends
 from densitylab.supnorm.finite_laws import Candidates, Edges, as_law, named, on_one_grid
 from densitylab.supnorm.finite_witnesses import (
     WitnessSearch,

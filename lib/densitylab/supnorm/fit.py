@@ -11,7 +11,9 @@ from densitylab.arrays import Floats, Names, as_floats, as_points, in_order
 from densitylab.errors import InputError, brief, one_of, per_axis, real_number, whole_number
 from densitylab.montecarlo import MOST_POINTS, Seed, generator
 from densitylab.samples.atoms import Atom
-from densitylab.samples.prepare import Box, Period, Prepared, Support, prepare
+from densitylab.samples.prepare import Box, Prepared, prepare
+from densitylab.samples.rows import Support
+from densitylab.samples.turns import Period
 from densitylab.supnorm import distribution
 from densitylab.supnorm.averaged import selection as averaged
 from densitylab.supnorm.averaged.smoother import SHIFTS

@@ -11,9 +11,10 @@ import numpy as np
 
 from densitylab.arrays import Floats
 from densitylab.margins import Band, EmpiricalSet, Peaks, band, empirical_set, peaks
-from densitylab.samples.prepare import Box, Prepared, Support, TooSpreadOut, prepare
+from densitylab.samples.prepare import Box, Prepared, TooSpreadOut, prepare
 from densitylab.samples.read import choose_columns
 from densitylab.samples.reading.columns import Column
+from densitylab.samples.rows import Support
 from densitylab.samples.table import Table
 from densitylab.supnorm.fit import SupNormFit, fit_prepared
 from densitylab.supnorm.tournament import Tournament

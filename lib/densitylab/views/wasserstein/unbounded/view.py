@@ -262,7 +262,7 @@ class Unbounded(Resampled[UnboundedResult]):
             Standing(
                 "No smoothness",
                 "exact",
-                "Not in the paper: the radius of empirical_set, with each point outside moved to "
+                "Not in the paper: our ball around the sample, with each point outside moved to "
                 "the nearest place in the box. The tail term pays for that move, so the ball is "
                 "about the whole law. It needs neither B nor M.",
             ),
