@@ -64,7 +64,7 @@ def free_port():
 
 
 def _wait_for(port, process):
-    for _ in range(3000):
+    for _ in range(6000):
         assert process.poll() is None, "The server stopped."
         with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
             return

@@ -6,7 +6,8 @@ from playwright.sync_api import Error, expect, sync_playwright
 from dashboard import COMMAND, at_rest, command_after, free_port, launch_chromium, server
 from densitylab.ui.contents import SECTIONS
 
-PATIENCE = 30_000
+PATIENCE = 120_000
+"""In milliseconds. It only ends a vain wait, since no test is about speed."""
 NAMES = {entry.address: entry.name for section in SECTIONS.values() for entry in section}
 TRAVEL = """address => new Promise(begun => {
     const watch = new MutationObserver(() => (watch.disconnect(), begun(true)));

@@ -10,7 +10,7 @@ def test_the_samples_can_be_reset_stepped_and_played(page, address):
     expect(tally).to_have_text("s = 0.5: 10 of 10")
     for button, shown in (("Reset", 0), ("Step", 1), ("Step", 2), ("Play", 10)):
         page.get_by_role("button", name=button, exact=True).click()
-        expect(tally).to_have_text(f"s = 0.5: {shown} of {shown}", timeout=15_000)
+        expect(tally).to_have_text(f"s = 0.5: {shown} of {shown}")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
 
 

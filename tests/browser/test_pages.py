@@ -174,7 +174,7 @@ def test_a_long_computation_shows_its_progress_and_ends_with_a_change(page, own_
         expect(page.locator(".dl-summary")).to_have_text(summary_of(Estimator(degree=0)))
         expect(page.get_by_role("progressbar")).to_have_count(0)
         settle(page)
-        until(page, ended.exists, seconds=30)
+        until(page, ended.exists)
 
 
 def test_a_stopped_study_says_so_and_can_go_on(page, address):

@@ -87,8 +87,8 @@ def _band(checked: CheckedBand, cut: Cut) -> list[draw.Trace]:
     middles = (edges[:-1] + edges[1:]) / 2
     means = checked.true_means[band.cells([middles, *np.reshape(cut, (-1, 1))])].ravel()
     strokes = draw.joined(pairwise(edges)), draw.joined((mean, mean) for mean in means)
-    look = {"line_dash": "dot", "line_width": 2} | draw.NOT_OVERLAID
-    return [steps, draw.line(*strokes, draw.TRUTH, "true means", **look)]
+    dotted = draw.line(*strokes, draw.TRUTH, "true means", line_dash="dot", line_width=2)
+    return [steps, dotted | draw.NOT_OVERLAID]
 
 
 def bars_with_band(split: ErrorSplit, band: CheckedBand) -> go.Figure:
