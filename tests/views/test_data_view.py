@@ -254,3 +254,8 @@ def test_the_page_says_which_radius_is_smaller(rng, d, n, smaller):
 def test_the_fewest_rows_still_give_every_picture(rng, n, d):
     view = uploaded(*rng.random((d, n)))
     assert all(picture.figure.data for picture in view.figures(view.run()).values())
+
+
+def test_the_most_crowded_place_is_a_value_that_was_recorded():
+    view = uploaded([1] * 30 + [2] * 70)
+    assert "crowd most near 2. " in view.summary(view.run())

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from densitylab.arrays import Floats
+from densitylab.arrays import Floats, thinned
 from densitylab.margins import Band, EmpiricalSet, Peaks, band, empirical_set, peaks
 from densitylab.samples.prepare import Box, Prepared, TooSpreadOut, prepare
 from densitylab.samples.read import choose_columns
@@ -56,6 +56,8 @@ class Fits:
     """None if the data are too spread out for its smaller cell budget."""
     unit: str
     """What the sample is made of: "rows", or "points" that a column of counts stands for."""
+    crowded: Floats
+    """The recorded row at which the last of the `estimates` is highest."""
 
     @property
     def estimates(self) -> list[SupNormFit]:
@@ -150,7 +152,9 @@ def _fit(table: Table, request: Request) -> Fits:
     backdrop = Backdrop(points[drawn], sample.n, sample.box, labels, None, sample.atoms)
     notes = tuple(dict.fromkeys(partition.notes + remarks))
     unit = "points" if chosen.counts else "rows"
-    return Fits(columns, sample, backdrop, notes, partition, averaged, unit)
+    rows = sample.box.wrap(thinned(chosen.values, KEPT_POINTS)[:, : len(columns)])
+    crowded = rows[(averaged or partition).pdf(rows).argmax()]
+    return Fits(columns, sample, backdrop, notes, partition, averaged, unit, crowded)
 
 
 def _margins(table: Table, request: Request, alpha: float) -> Margins:

@@ -48,7 +48,7 @@ def curves(fits: Fits, margins: Margins, degree: int) -> Picture:
     across, band = data_axis(shown, 0, backdrop.names[0]), band_steps(margins.band, span)
     highest = max(band["y"].max(), *(y.max() for _, y in lines))
     top = draw.round_up(1.12 * highest)
-    traces = [band, backdrop.rug(top), *atom_stems(backdrop.atoms, top)]
+    traces = [band, backdrop.rug(top)]
     if margins.peaks:
         traces += peak_brackets(margins.peaks, span, top, periodic=box.periodic[0])
     traces.append(draw.line(*lines[0], draw.ESTIMATE, "partition", line_width=3))
@@ -61,7 +61,9 @@ def curves(fits: Fits, margins: Margins, degree: int) -> Picture:
     caption += "The band bounds the density's mean over each of its steps, not its every value."
     return Picture(
         f"The estimate, with its {level(margins.band.alpha)} band",
-        draw.figure(traces, across, density_axis(top)),
+        draw.figure(
+            [*traces, *atom_stems(backdrop.atoms, top)], across, density_axis(top), height=340
+        ),
         caption,
         "A bump with no green bar of its own may be chance.",
     )

@@ -361,7 +361,5 @@ class Data(View[DataResult]):
 
 
 def _crowded(fits: Fits) -> str:
-    fit, seen = fits.estimates[-1], fits.sample.box.stretched(fits.backdrop.points)
-    others = "other " if fits.sample.atoms else ""
-    place = fits.place(seen[fit.pdf(seen).argmax()])
-    return f"The {others}{fits.unit} crowd most near {place}."
+    opening = "Atoms aside, the" if fits.sample.atoms else "The"
+    return f"{opening} {fits.unit} crowd most near {fits.place(fits.crowded)}."
