@@ -160,3 +160,9 @@ def test_rows_outside_a_half_line_are_named_and_not_scaled_away():
     assert covers(band, stats.norm.cdf, conditional=False)
     assert f"the {(x < 0).sum():,} rows outside the support" in band.notes[-1]
     assert any("outside the support" in note for note in dl.peaks(x, support=[(0, None)]).notes)
+
+
+def test_values_that_were_rounded_down_count_in_the_cell_above_them():
+    tenths = np.floor(10 * np.random.default_rng(0).exponential(3, size=100_000)) / 10
+    band = dl.band(tenths, support=[(0, None)], levels=9)
+    assert covers(band, stats.expon(scale=3).cdf, conditional=True)

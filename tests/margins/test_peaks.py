@@ -13,7 +13,7 @@ from densitylab.errors import InputError
 from densitylab.margins.chain import peak_stretches
 from densitylab.margins.heaping import heap_reach
 from densitylab.margins.proven_peaks import peaks
-from densitylab.margins.slopes import Placed, proven_slopes
+from densitylab.margins.slopes import PlacedRows, proven_slopes
 from twins import peaks as twin
 
 NO_ATOMS = np.empty(0)
@@ -35,9 +35,9 @@ def placed(kind, turn, seed):
     rng = np.random.default_rng(seed)
     x = np.sort((rng.choice([3, 11, 24], 150) + rng.normal(size=150)) % 37)
     if kind == "steps":
-        return Placed(np.floor(x), np.floor(x) + 1, NO_ATOMS, turn, True), 2.0 ** np.arange(7)
+        return PlacedRows(np.floor(x), np.floor(x) + 1, NO_ATOMS, turn, True), 2.0 ** np.arange(7)
     blur = 0.3 if kind == "blurred" else 0
-    return Placed(x - blur, x + blur, NO_ATOMS, turn), 2.0 ** np.arange(-4, 7)
+    return PlacedRows(x - blur, x + blur, NO_ATOMS, turn), 2.0 ** np.arange(-4, 7)
 
 
 @pytest.mark.parametrize("turn", [math.inf, 37])
@@ -55,7 +55,7 @@ def test_the_levels_add_up_to_at_most_alpha_and_waste_little(turn, ways_round):
     rng, spent = np.random.default_rng(0), []
     for in_steps in [False, True] * 10:
         x = np.sort(rng.uniform(0, 37, 2))
-        rows = Placed(x, x, NO_ATOMS, turn, in_steps)
+        rows = PlacedRows(x, x, NO_ATOMS, turn, in_steps)
         cells = 2.0 ** np.arange(0 if in_steps else -2, 7)
         # Of the n² = 4 ordered pairs of rows, only 2 can serve.
         spent.append(2 * sum(level for _, level, *_ in twin.every_pair(rows, 1, cells)))

@@ -67,9 +67,9 @@ def test_a_frequency_table_is_known_by_every_way_in(header, values, tmp_path, ca
     assert same(dl.fit_supnorm(dl.read_sample(path)), expected)
     assert same(view.run().fits.partition, expected)
     main(["fit", str(path)])
-    assert capsys.readouterr().out.split(". ")[1].startswith(f"From 3,000 points of {view.x!r} in")
+    assert f". From 3,000 points of {view.x!r} in" in capsys.readouterr().out
     main(["fit", str(path), "--columns", header])
-    assert capsys.readouterr().out.split(". ")[1].startswith(f"From {len(values)} rows of")
+    assert f". From {len(values)} rows of" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

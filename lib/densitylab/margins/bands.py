@@ -155,8 +155,13 @@ def _of_means(sample: Enclosure, levels: Levels, alpha: float, atoms: Sequence[A
     edges, widths, at_atoms = zip(
         *(_cut(sample, a, j, atoms) for a, j in enumerate(levels)), strict=True
     )
-    shape, points = tuple(map(len, widths)), sample.points[~reduce(np.logical_or, at_atoms)]
-    cells = np.ravel_multi_index(tuple(map(_cell_of, points.T, edges, strict=True)), shape)
+    shape, kept = tuple(map(len, widths)), ~reduce(np.logical_or, at_atoms)
+    # A value that was rounded down lies on an edge, so the middle of its step decides its cell.
+    places = (
+        ((rounding.starts + rounding.ends) / 2 if rounding else x)[kept]
+        for x, rounding in zip(sample.points.T, sample.roundings, strict=True)
+    )
+    cells = np.ravel_multi_index(tuple(map(_cell_of, places, edges, strict=True)), shape)
     counts = np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
     partitions = math.comb(_deepest(d) + d, d)
     lower, upper = clopper_pearson(counts, sample.n, alpha / partitions / counts.size)

@@ -8,7 +8,7 @@ import numpy as np
 from densitylab.arrays import Floats
 from densitylab.margins.enclosure import Enclosure, even_step
 from densitylab.margins.heaping import heap_reach
-from densitylab.margins.slopes import Placed
+from densitylab.margins.slopes import PlacedRows
 from densitylab.samples.atoms import find_atoms
 from densitylab.samples.columns import distinct_values
 
@@ -19,7 +19,7 @@ _SLACK = 0.1
 class Placing(NamedTuple):
     """The place t of `rows` is the value `origin + unit * t`."""
 
-    rows: Placed
+    rows: PlacedRows
     origin: float
     unit: float
     notes: list[str]
@@ -33,7 +33,7 @@ def place(sample: Enclosure) -> Placing:
     # Both ends are edges of cells, and the one nearer 0 costs the rows fewer digits.
     origin, unit = low if periodic else min(low, high, key=abs), high - low
     if not len(x):
-        return Placing(Placed(x, x, x, 1.0 if periodic else math.inf), origin, unit, [])
+        return Placing(PlacedRows(x, x, x, 1.0 if periodic else math.inf), origin, unit, [])
     values, counts = distinct_values(np.sort(x))
     found = find_atoms(x, period=high - low if periodic else None)
     atoms, notes = np.array([atom.value for atom in found]), []
@@ -60,7 +60,7 @@ def place(sample: Enclosure) -> Placing:
             "are taken as coarsely rounded, and not as peaks."
         )
     notes += [f"The atom at {value:.15g} is not counted as a peak." for value in atoms]
-    rows = Placed(np.sort(starts), np.sort(ends), (atoms - origin) / unit, turn, bool(step))
+    rows = PlacedRows(np.sort(starts), np.sort(ends), (atoms - origin) / unit, turn, bool(step))
     return Placing(rows, origin, unit, notes)
 
 

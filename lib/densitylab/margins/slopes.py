@@ -42,7 +42,7 @@ _WIDEST = max(layout.width for layout in LAYOUTS)
 _REACH = max(layout.span + layout.far for layout in LAYOUTS)
 
 
-class Placed(NamedTuple):
+class PlacedRows(NamedTuple):
     """Rows on the line whose whole numbers, halves, quarters and so on are the cells' edges.
 
     Attributes:
@@ -69,7 +69,7 @@ class _Lattice(NamedTuple):
     remaining: Ints
 
 
-def proven_slopes(rows: Placed, alpha: float) -> tuple[Floats, Floats]:
+def proven_slopes(rows: PlacedRows, alpha: float) -> tuple[Floats, Floats]:
     """The rises and the falls, each as a row of the four ends of its two windows, in order."""
     if len(rows.starts) < 2:
         return np.empty((0, 4)), np.empty((0, 4))
@@ -84,7 +84,7 @@ def proven_slopes(rows: Placed, alpha: float) -> tuple[Floats, Floats]:
     return np.concatenate(found[::2]), np.concatenate(found[1::2])
 
 
-def _tested(rows: Placed, lattice: _Lattice, share: float) -> Iterator[Floats]:
+def _tested(rows: PlacedRows, lattice: _Lattice, share: float) -> Iterator[Floats]:
     """For each layout its rises, and then its falls.
 
     A row that may lie on either side of an edge is counted against the claim.
@@ -150,7 +150,7 @@ def most_pairs_served(*, in_steps: bool, periodic: bool) -> int:
     return 2 * most if periodic else most  # each way round has its own distance
 
 
-def _lattice(rows: Placed, fewest: int) -> _Lattice:
+def _lattice(rows: PlacedRows, fewest: int) -> _Lattice:
     """The edges near each window of at least `fewest` rows, on cells of every size.
 
     Sparse stretches are skipped, so the work does not depend on how far the tails reach.
