@@ -155,9 +155,8 @@ def _curves(drawn: _Subject, truth: Estimated | None, other: str) -> go.Figure:
     if isinstance(drawn.density, Band):
         traces.insert(0, band_steps(drawn.density, drawn.density.support[0]))
     else:
-        traces.append(curve(drawn.density, draw.ESTIMATE, drawn.name))
-        heights: Floats = traces[-1]["y"]
-        traces += atom_stems(drawn.atoms, 1.4 * float(np.nanmax(heights)) or 1)
+        own = curve(drawn.density, draw.ESTIMATE, drawn.name)
+        traces += [own, *atom_stems(drawn.atoms, 1.4 * np.nanmax(own["y"]) or 1)]
     upward = draw.axis("density", rangemode="tozero", exponentformat="power")
     return draw.figure(traces, drawn.axis(0), upward)
 
