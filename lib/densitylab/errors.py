@@ -73,6 +73,11 @@ def listed(names: Sequence[Hashable], most: int = 12) -> str:
     return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 
+def in_a_list(phrases: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join([", ".join(phrases[:-1]), phrases[-1]] if len(phrases) > 1 else phrases)
+
+
 def brief(value: object) -> str:
     """For a repr: a number to four digits, or a tuple of them."""
     if isinstance(value, tuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from densitylab.arrays import Floats, thinned
-from densitylab.errors import InputError
+from densitylab.errors import InputError, in_a_list
 from densitylab.samples.atoms import Atom, atom_rows
 from densitylab.samples.rows import checked_range, in_full
 from densitylab.samples.turns import on_one_turn, turn_start, wrapped
@@ -27,7 +27,8 @@ def without_atoms(
     for axis, (name, period) in enumerate(zip(names, periods, strict=True)):
         x, kept = points[:, axis], np.ones(len(points), bool)
         if period is not None:
-            x, _ = on_one_turn(x, turn_start(name, ends[axis], period), period)
+            start = turn_start(name, ends[axis], period)
+            x, _ = on_one_turn(x, start, period)
         with np.errstate(over="ignore", invalid="ignore"):  # such values are refused later
             found = atom_rows(x, period)
         for value, tied in found.items():
@@ -39,9 +40,7 @@ def without_atoms(
                 reached = [x[tied].min() <= x.min(), x[tied].max() >= x.max()]
                 limits[axis] = np.where(reached, value, limits[axis])
             else:
-                value = float(
-                    wrapped(np.array(value), turn_start(name, ends[axis], period), period)
-                )
+                value = float(wrapped(np.array(value), start, period))
             atoms.append(Atom(axis, value, len(taken) / n))
             rows.append(thinned(points[taken]))
             rows[-1][:, axis], kept[taken] = value, False
@@ -61,7 +60,7 @@ def _values_of(atoms: Sequence[Atom], axis: int) -> str:
     values = [in_full(atom.value) for atom in atoms if atom.axis == axis]
     if len(values) > _MOST_NAMED:
         return f"{len(values)} values from {values[0]} to {values[-1]}"
-    return " and ".join(filter(None, [", ".join(values[:-1]), values[-1]]))
+    return in_a_list(values)
 
 
 def atom_notes(atoms: Sequence[Atom], names: list[str]) -> list[str]:

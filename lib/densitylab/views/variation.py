@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
-from densitylab.errors import InputError
+from densitylab.errors import InputError, in_a_list
 from densitylab.views.base import Picture, View
 from densitylab.views.codec import encode
 from densitylab.views.deferred import DeferredPictures
@@ -119,7 +119,7 @@ class Comparable[Result](View[Result]):
         own, pinned = self.own_notes(result), self.pinned()
         if pinned is None:
             return own
-        theirs, ours = (_listed(differences(*two)) for two in ((pinned, self), (self, pinned)))
+        theirs, ours = (in_a_list(differences(*two)) for two in ((pinned, self), (self, pinned)))
         if not (theirs or ours):
             return [*own, "The pinned setting is the same as the present one."]
         if theirs and ours:
@@ -171,10 +171,6 @@ class _Refusal(NamedTuple):
 class _Kept(NamedTuple):
     picture: Picture
     sheet: Sheet
-
-
-def _listed(phrases: list[str]) -> str:
-    return " and ".join([", ".join(phrases[:-1]), phrases[-1]] if len(phrases) > 1 else phrases)
 
 
 @lru_cache(maxsize=16)

@@ -348,13 +348,10 @@ class Data(View[DataResult]):
             detail = f"Our extension, with no theorem. Its cells have width {widths}."
             standing.append(Standing("Averaged estimate", "calibrated", detail))
         standing.append(BAND_STANDING)
-        for quantity, margin in (
-            ("Peaks", margins.peaks),
-            ("Ball around the sample", margins.ball),
-        ):
-            if (
-                margin is not None
-            ):  # The fit's notes are said already, and hold the visitor's words.
+        proven = {"Peaks": margins.peaks, "Ball around the sample": margins.ball}
+        for quantity, margin in proven.items():
+            if margin is not None:
+                # The fit's notes are said already, and hold the visitor's words.
                 own = (note for note in margin.notes if note not in fits.notes)
                 standing.append(Standing(quantity, "exact", " ".join([_NO_ASSUMPTION, *own])))
         return [*standing, *([assumed.standing()] if assumed else [])]

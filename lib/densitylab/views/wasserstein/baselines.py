@@ -120,7 +120,7 @@ def baseline_standing(d: int) -> list[Standing]:
     free = Standing(
         "Assuming nothing",
         "exact",
-        "Not in the paper: the radius of empirical_set, proven at every n for independent points.",
+        "Not in the paper: our ball around the sample, proven at every n for independent points.",
     )
     fixed = Standing("Proposition 3", "rate only", "With 1 for its unnamed constant D.")
     return [free, fixed] if d <= 2 else [free]

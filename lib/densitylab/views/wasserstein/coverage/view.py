@@ -167,11 +167,10 @@ class Coverage(Stated[CoverageResult], Simulation[CoverageResult]):
         return Baseline(link.w1(found.radius), arm.vacuous[self.radius] > found.coverage.trials / 2)
 
     def _baselines(self, arm: Repeats) -> Picture:
-        picture = baseline_bars(arm.baselines, self.radius, alpha=self.alpha, w1=self._w1(arm))
+        w1 = self._w1(arm)
+        picture = baseline_bars(arm.baselines, self.radius, alpha=self.alpha, w1=w1)
         ours = f"Ours is the median for {figures.name_of(arm)}."
-        return picture._replace(
-            caption=f"{ours} {picture.caption}" if self._w1(arm) else picture.caption
-        )
+        return picture._replace(caption=f"{ours} {picture.caption}") if w1 else picture
 
     def _growth_figures(self, losses: Sequence[growth.Growth]) -> dict[str, Picture]:
         pictures = {}
